@@ -1,0 +1,43 @@
+/* Physical constants (CODATA 2022) and small arithmetic. */
+#ifndef DGM_BASE_NUMBERS_H
+#define DGM_BASE_NUMBERS_H
+
+#include <math.h>
+#include <stdint.h>
+
+#define DGM_PI 3.14159265358979323846
+#define DGM_C0 299792458.0
+#define DGM_MU0 1.25663706127e-6
+#define DGM_Z0 (DGM_MU0 * DGM_C0)
+#define DGM_EPS0 (1 / (DGM_Z0 * DGM_C0))
+
+static inline int64_t dgm_min(int64_t a, int64_t b) { return a < b ? a : b; }
+static inline int64_t dgm_max(int64_t a, int64_t b) { return a > b ? a : b; }
+static inline int64_t dgm_round_up(int64_t n, int64_t step) { return (n + step - 1) / step * step; }
+
+static inline double dgm_dot(const double a[3], const double b[3]) {
+  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+static inline double dgm_norm(const double a[3]) { return sqrt(dgm_dot(a, a)); }
+
+static inline void dgm_cross(const double a[3], const double b[3], double out[3]) {
+  out[0] = a[1] * b[2] - a[2] * b[1];
+  out[1] = a[2] * b[0] - a[0] * b[2];
+  out[2] = a[0] * b[1] - a[1] * b[0];
+}
+
+/* SplitMix64's mixing step: a hash, and repeatable noise that needs no state. */
+static inline uint64_t dgm_mix(uint64_t x) {
+  x += 0x9e3779b97f4a7c15U;
+  x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9U;
+  x = (x ^ x >> 27) * 0x94d049bb133111ebU;
+  return x ^ x >> 31;
+}
+
+/* Uniform in [-1, 1), and the same for the same seed. */
+static inline double dgm_noise(uint64_t seed) {
+  return (double)(dgm_mix(seed) >> 11) * 0x1p-52 - 1;
+}
+
+#endif

@@ -1,0 +1,29 @@
+/* All that drives the fields: fixed current distributions, each times a signal. */
+#ifndef DGM_PHYSICS_EXCITATION_H
+#define DGM_PHYSICS_EXCITATION_H
+
+#include "core/element/reference.h"
+#include "core/physics/problem.h"
+
+/* The part of one distribution that lies in one element. */
+typedef struct dgm_current {
+  int32_t element, signal;
+} dgm_current;
+
+typedef struct dgm_excitation {
+  double band[2]; /* The problem's band, or the one chosen in its place; zeros if neither. */
+  int signal_count;
+  dgm_waveform *signals; /* Ready to evaluate. Tables are borrowed from the problem. */
+  int64_t current_count;
+  dgm_current *currents;
+  /* [current][x, y, z][node]: the integral over the element of the current density, per unit of
+   * its signal, times each Bernstein polynomial on the sorted vertices of dgm_tet_of(). */
+  double *moments;
+} dgm_excitation;
+
+/* Release the result with dgm_excitation_free(), on failure too. */
+dgm_status dgm_excitation_build(const dgm_problem *problem, const dgm_assignment *assignment,
+                                const dgm_reference *reference, dgm_excitation *excitation);
+void dgm_excitation_free(dgm_excitation *excitation);
+
+#endif

@@ -1,0 +1,33 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(dgm_test_support STATIC ${support_sources})
+target_include_directories(dgm_test_support PUBLIC .)
+target_link_libraries(dgm_test_support PUBLIC dgmaxwell_static dgm_settings PkgConfig::CMOCKA)
+
+function(dgm_add_test_program source name_variable)
+  cmake_path(GET source STEM name)
+  add_executable(test_${name} ${source})
+  target_link_libraries(test_${name} PRIVATE dgm_test_support)
+  set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY .)
+  set(${name_variable} ${name} PARENT_SCOPE)
+endfunction()
+
+# Tests that need no back end, or only the CPU.
+file(GLOB unit_tests CONFIGURE_DEPENDS unit/*.c)
+foreach(source IN LISTS unit_tests)
+  dgm_add_test_program(${source} name)
+  add_test(NAME ${name} COMMAND test_${name})
+  set_tests_properties(${name} PROPERTIES LABELS cpu)
+endforeach()
+
+# One suite for every back end. Without a GPU, its runs exit with 77 and count as skipped.
+file(GLOB solver_tests CONFIGURE_DEPENDS solver/*.c)
+foreach(source IN LISTS solver_tests)
+  dgm_add_test_program(${source} name)
+  foreach(path cpu fused cublas)
+    add_test(NAME ${name}.${path} COMMAND test_${name} ${path})
+    string(REGEX REPLACE "fused|cublas" gpu label ${path})
+    set_tests_properties(${name}.${path} PROPERTIES LABELS ${label} SKIP_RETURN_CODE 77)
+  endforeach()
+endforeach()
