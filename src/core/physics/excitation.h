@@ -19,11 +19,21 @@ typedef struct dgm_excitation {
   /* [current][x, y, z][node]: the integral over the element of the current density, per unit of
    * its signal, times each Bernstein polynomial on the sorted vertices of dgm_tet_of(). */
   double *moments;
+  int64_t current_capacity;
 } dgm_excitation;
 
 /* Release the result with dgm_excitation_free(), on failure too. */
 dgm_status dgm_excitation_build(const dgm_problem *problem, const dgm_assignment *assignment,
                                 const dgm_reference *reference, dgm_excitation *excitation);
 void dgm_excitation_free(dgm_excitation *excitation);
+
+/* Appends a signal, whose index is then signal_count - 1. A pulse is fitted to the excitation's
+ * band, and is an error without one. */
+dgm_status dgm_excitation_add_signal(dgm_context *context, dgm_excitation *excitation,
+                                     const dgm_waveform *waveform);
+
+/* Appends a current and copies its moments [x, y, z][nodes]. */
+dgm_status dgm_excitation_add_current(dgm_context *context, dgm_excitation *excitation,
+                                      dgm_current current, int nodes, const double *moments);
 
 #endif

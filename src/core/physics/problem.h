@@ -18,6 +18,17 @@ typedef struct dgm_dipole {
   dgm_waveform waveform; /* Owns its table. */
 } dgm_dipole;
 
+enum { DGM_MAX_FACES = 6 };
+
+/* What the user gave to groups. Entry 0 is the default and entry 1 + i is group i; zero stands for
+ * nothing given. */
+typedef struct dgm_choices {
+  dgm_material *materials;               /* [1 + region] */
+  int32_t *material_of;                  /* [element]: an entry of `materials`. */
+  uint8_t *boundaries;                   /* [1 + surface]: 1 + a dgm_boundary. */
+  uint8_t (*boundary_of)[DGM_MAX_FACES]; /* [element][face]: likewise, from named surfaces. */
+} dgm_choices;
+
 struct dgm_problem {
   dgm_context *context;
   dgm_mesh *mesh;
@@ -25,12 +36,11 @@ struct dgm_problem {
   double band[2];  /* Zeros if not given. */
   double end_time; /* Zero if not given. */
   bool wants_resonances;
+  dgm_choices choices;
   int dipole_count, probe_count;
   dgm_dipole *dipoles;
   dgm_site *probes;
 };
-
-enum { DGM_MAX_FACES = 6 };
 
 /* What fills each element and bounds each face. */
 typedef struct dgm_assignment {
@@ -43,5 +53,9 @@ typedef struct dgm_assignment {
 /* Fails if anything is left uncovered. Release the result with dgm_assignment_free() either way. */
 dgm_status dgm_problem_assign(const dgm_problem *problem, dgm_assignment *assignment);
 void dgm_assignment_free(dgm_assignment *assignment);
+
+static inline bool dgm_same_material(const dgm_material *a, const dgm_material *b) {
+  return a->eps_r == b->eps_r && a->mu_r == b->mu_r && a->sigma == b->sigma;
+}
 
 #endif

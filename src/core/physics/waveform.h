@@ -2,7 +2,12 @@
 #ifndef DGM_PHYSICS_WAVEFORM_H
 #define DGM_PHYSICS_WAVEFORM_H
 
+#include "core/base/context.h"
 #include "dgmaxwell/problem.h"
+
+/* Checks a user's waveform and copies it with its table. Release it with dgm_waveform_free(). */
+dgm_status dgm_waveform_copy(dgm_context *context, const dgm_waveform *given, dgm_waveform *copy);
+void dgm_waveform_free(dgm_waveform *waveform);
 
 /* Shapes a pulse so that it covers the band; other kinds stay as they are. */
 void dgm_waveform_fit_band(dgm_waveform *waveform, const double band[2]);

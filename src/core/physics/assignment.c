@@ -1,0 +1,291 @@
+/* Materials and boundaries: given to groups, then resolved for each element and face. */
+#include <stdlib.h>
+
+#include "core/base/numbers.h"
+#include "core/element/tet.h"
+#include "core/physics/groups.h"
+#include "core/physics/problem.h"
+
+static const char *const boundary_names[] = {"none", "pec", "pmc", "absorbing"};
+
+static bool is_given(const dgm_material *material) { return material->eps_r > 0; }
+
+static dgm_face_link across(const dgm_mesh *mesh, dgm_face_link side) {
+  return dgm_mesh_links(mesh, side.element)[side.face];
+}
+
+static bool is_interior(const dgm_mesh *mesh, dgm_face_link side) {
+  return across(mesh, side).element != DGM_NO_ELEMENT;
+}
+
+static dgm_status check_material(dgm_context *context, const dgm_material *material) {
+  if (!material) return dgm_fail(context, DGM_ERR_INPUT, "the material is null");
+  if (!(material->eps_r > 0 && isfinite(material->eps_r)))
+    return dgm_fail(context, DGM_ERR_INPUT,
+                    "eps_r is %g, but must be positive and finite, or the fields grow without "
+                    "bound; vacuum has 1",
+                    material->eps_r);
+  if (!(material->mu_r > 0 && isfinite(material->mu_r)))
+    return dgm_fail(context, DGM_ERR_INPUT,
+                    "mu_r is %g, but must be positive and finite, or the fields grow without "
+                    "bound; vacuum has 1",
+                    material->mu_r);
+  if (!(material->sigma >= 0 && isfinite(material->sigma)))
+    return dgm_fail(context, DGM_ERR_INPUT,
+                    "sigma is %g S/m, but must be finite and not negative; a perfect conductor is "
+                    "a pec boundary",
+                    material->sigma);
+  return DGM_OK;
+}
+
+static dgm_status check_region(const dgm_problem *problem, int index,
+                               const dgm_material *material) {
+  const dgm_mesh *mesh = problem->mesh;
+  const dgm_choices *choices = &problem->choices;
+  const dgm_mesh_group *region = &mesh->regions[index];
+  if (is_given(&choices->materials[1 + index]))
+    return dgm_fail(problem->context, DGM_ERR_INPUT,
+                    "region %s already has a material; give it only one",
+                    dgm_group_label(region).text);
+  for (int64_t i = 0; i < region->count; i++) {
+    const int32_t entry = choices->material_of[region->elements[i]];
+    if (entry != 0 && !dgm_same_material(&choices->materials[entry], material))
+      return dgm_fail(
+          problem->context, DGM_ERR_INPUT,
+          "regions %s and %s overlap, as in element %lld, but are given different materials; "
+          "name only the inner one, and fill the rest by default",
+          dgm_group_label(&mesh->regions[entry - 1]).text, dgm_group_label(region).text,
+          (long long)dgm_mesh_number(mesh, region->elements[i]));
+  }
+  return DGM_OK;
+}
+
+dgm_status dgm_problem_set_material(dgm_problem *problem, const char *region,
+                                    const dgm_material *material) {
+  if (!problem) return DGM_ERR_STATE;
+  DGM_TRY(check_material(problem->context, material));
+  int index = -1;
+  if (region) {
+    DGM_TRY(dgm_group_find(problem->mesh, DGM_REGION, region, &index));
+    DGM_TRY(check_region(problem, index, material));
+    const dgm_mesh_group *group = &problem->mesh->regions[index];
+    for (int64_t i = 0; i < group->count; i++)
+      problem->choices.material_of[group->elements[i]] = 1 + index;
+  }
+  problem->choices.materials[1 + index] = *material;
+  return DGM_OK;
+}
+
+/* A surface may lie partly on the outside, where `none` leaves it to be assigned otherwise. */
+static bool applies(const dgm_mesh *mesh, dgm_face_link side, dgm_boundary boundary) {
+  return boundary != DGM_BOUNDARY_NONE || is_interior(mesh, side);
+}
+
+static bool holds_face(const dgm_mesh *mesh, const dgm_mesh_group *surface, dgm_face_link side) {
+  const dgm_face_link far = across(mesh, side);
+  for (int64_t i = 0; i < surface->count; i++) {
+    const dgm_face_link member = surface->faces[i];
+    if (member.element == side.element && member.face == side.face) return true;
+    if (member.element == far.element && member.face == far.face) return true;
+  }
+  return false;
+}
+
+static dgm_status fail_overlap(const dgm_problem *problem, const dgm_mesh_group *surface,
+                               dgm_face_link side, dgm_boundary boundary) {
+  const dgm_mesh *mesh = problem->mesh;
+  const int earlier = problem->choices.boundary_of[side.element][side.face];
+  int s = 0;
+  while (problem->choices.boundaries[1 + s] != earlier ||
+         !holds_face(mesh, &mesh->surfaces[s], side))
+    s++;
+  return dgm_fail(problem->context, DGM_ERR_INPUT,
+                  "surfaces %s and %s overlap, as on element %lld, but are given %s and %s; "
+                  "name only the smaller one, and cover the rest by default",
+                  dgm_group_label(&mesh->surfaces[s]).text, dgm_group_label(surface).text,
+                  (long long)dgm_mesh_number(mesh, side.element), boundary_names[earlier - 1],
+                  boundary_names[boundary]);
+}
+
+static dgm_status check_surface(const dgm_problem *problem, int index, dgm_boundary boundary) {
+  const dgm_mesh *mesh = problem->mesh;
+  const dgm_mesh_group *surface = &mesh->surfaces[index];
+  const dgm_label label = dgm_group_label(surface);
+  const int earlier = problem->choices.boundaries[1 + index];
+  if (earlier != 0)
+    return dgm_fail(problem->context, DGM_ERR_INPUT,
+                    "surface %s is already %s; assign it only once", label.text,
+                    boundary_names[earlier - 1]);
+  int64_t interior = 0;
+  for (int64_t i = 0; i < surface->count; i++) {
+    const dgm_face_link side = surface->faces[i];
+    const int entry = problem->choices.boundary_of[side.element][side.face];
+    if (entry != 0 && entry != 1 + (int)boundary && applies(mesh, side, boundary))
+      return fail_overlap(problem, surface, side, boundary);
+    interior += is_interior(mesh, side);
+  }
+  if (boundary == DGM_BOUNDARY_NONE && interior == 0)
+    return dgm_fail(problem->context, DGM_ERR_INPUT,
+                    "surface %s is on the outside of the mesh, and none is for interior surfaces; "
+                    "give it pec, pmc or absorbing",
+                    label.text);
+  if (boundary == DGM_BOUNDARY_ABSORBING && interior > 0)
+    return dgm_fail(problem->context, DGM_ERR_INPUT,
+                    "surface %s has %lld faces in the interior of the mesh, and only exterior "
+                    "faces can be absorbing; give it pec, pmc or none",
+                    label.text, (long long)interior);
+  return DGM_OK;
+}
+
+static void mark_surface(dgm_problem *problem, const dgm_mesh_group *surface,
+                         dgm_boundary boundary) {
+  for (int64_t i = 0; i < surface->count; i++) {
+    const dgm_face_link sides[2] = {surface->faces[i], across(problem->mesh, surface->faces[i])};
+    if (!applies(problem->mesh, sides[0], boundary)) continue;
+    for (int s = 0; s < 2 && sides[s].element != DGM_NO_ELEMENT; s++)
+      problem->choices.boundary_of[sides[s].element][sides[s].face] = (uint8_t)(1 + boundary);
+  }
+}
+
+dgm_status dgm_problem_set_boundary(dgm_problem *problem, const char *surface,
+                                    dgm_boundary boundary) {
+  if (!problem) return DGM_ERR_STATE;
+  if ((unsigned)boundary >= sizeof boundary_names / sizeof *boundary_names)
+    return dgm_fail(problem->context, DGM_ERR_INPUT,
+                    "%d is not a kind of boundary; use a DGM_BOUNDARY constant", (int)boundary);
+  int index = -1;
+  if (surface) {
+    DGM_TRY(dgm_group_find(problem->mesh, DGM_SURFACE, surface, &index));
+    DGM_TRY(check_surface(problem, index, boundary));
+    mark_surface(problem, &problem->mesh->surfaces[index], boundary);
+  } else if (boundary == DGM_BOUNDARY_NONE) {
+    return dgm_fail(problem->context, DGM_ERR_INPUT,
+                    "the default boundary covers exterior faces, and none is for interior "
+                    "surfaces; give it pec, pmc or absorbing");
+  }
+  problem->choices.boundaries[1 + index] = (uint8_t)(1 + boundary);
+  return DGM_OK;
+}
+
+static dgm_status fail_unfilled(const dgm_problem *problem, int32_t element) {
+  const dgm_mesh *mesh = problem->mesh;
+  dgm_group_list list = {0};
+  for (int r = 0; r < mesh->region_count; r++) {
+    const dgm_mesh_group *region = &mesh->regions[r];
+    int64_t i = 0;
+    while (i < region->count && problem->choices.material_of[region->elements[i]] != 0) i++;
+    if (i < region->count) dgm_group_list_add(&list, region);
+  }
+  if (list.count == 0)
+    return dgm_fail(problem->context, DGM_ERR_INPUT,
+                    "element %lld is in no region, so it has no material; give a default material",
+                    (long long)dgm_mesh_number(mesh, element));
+  return dgm_fail(
+      problem->context, DGM_ERR_INPUT,
+      "no material is given for region%s %s; give each one a material, or give a default",
+      list.count > 1 ? "s" : "", list.text);
+}
+
+static bool is_vacuum_until_told(const dgm_problem *problem) {
+  int regions = 0;
+  for (int r = 0; r < problem->mesh->region_count; r++) {
+    if (is_given(&problem->choices.materials[1 + r])) return false;
+    regions += problem->mesh->regions[r].count > 0;
+  }
+  return regions <= 1;
+}
+
+/* Keeps only the entries that some element uses. */
+static dgm_status assign_materials(const dgm_problem *problem, int32_t *renumbered,
+                                   dgm_assignment *assignment) {
+  const dgm_mesh *mesh = problem->mesh;
+  DGM_TRY(DGM_NEW(problem->context, assignment->materials, 1 + mesh->region_count));
+  DGM_TRY(DGM_NEW(problem->context, assignment->material_of, mesh->element_count));
+  for (int32_t e = 0; e < mesh->element_count; e++) {
+    const int32_t entry = problem->choices.material_of[e];
+    if (renumbered[entry] == 0) {
+      dgm_material material = problem->choices.materials[entry];
+      if (!is_given(&material)) {
+        if (!is_vacuum_until_told(problem)) return fail_unfilled(problem, e);
+        material = (dgm_material){.eps_r = 1, .mu_r = 1};
+      }
+      assignment->materials[assignment->material_count++] = material;
+      renumbered[entry] = assignment->material_count;
+    }
+    assignment->material_of[e] = renumbered[entry] - 1;
+  }
+  return DGM_OK;
+}
+
+/* The surfaces that have an interior, or an exterior, face to which no name gave anything. */
+static dgm_group_list unassigned_surfaces(const dgm_problem *problem, bool interior) {
+  const dgm_mesh *mesh = problem->mesh;
+  dgm_group_list list = {0};
+  for (int s = 0; s < mesh->surface_count; s++)
+    for (int64_t i = 0; i < mesh->surfaces[s].count; i++) {
+      const dgm_face_link side = mesh->surfaces[s].faces[i];
+      if (problem->choices.boundary_of[side.element][side.face] != 0 ||
+          is_interior(mesh, side) != interior)
+        continue;
+      dgm_group_list_add(&list, &mesh->surfaces[s]);
+      break;
+    }
+  return list;
+}
+
+static dgm_status fail_unbounded(const dgm_problem *problem, int32_t element) {
+  const dgm_group_list list = unassigned_surfaces(problem, false);
+  if (list.count > 0)
+    return dgm_fail(problem->context, DGM_ERR_INPUT,
+                    "no boundary is given for the exterior faces of surface%s %s; give each one "
+                    "pec, pmc or absorbing, or give a default",
+                    list.count > 1 ? "s" : "", list.text);
+  const dgm_tet tet = dgm_tet_of(problem->mesh, element);
+  double centre[3];
+  dgm_tet_centre(&tet, centre);
+  return dgm_fail(problem->context, DGM_ERR_INPUT,
+                  "element %lld, at (%g, %g, %g) m, has an exterior face that is in no surface and "
+                  "so has no boundary; give a default boundary",
+                  (long long)dgm_mesh_number(problem->mesh, element), centre[0], centre[1],
+                  centre[2]);
+}
+
+static dgm_status assign_boundaries(const dgm_problem *problem, dgm_assignment *assignment) {
+  const dgm_mesh *mesh = problem->mesh;
+  const dgm_group_list forgotten = unassigned_surfaces(problem, true);
+  if (forgotten.count > 0)
+    return dgm_fail(problem->context, DGM_ERR_INPUT,
+                    "nothing is given for the interior surface%s %s; give each one pec or pmc to "
+                    "make it a sheet, or none to let the fields through",
+                    forgotten.count > 1 ? "s" : "", forgotten.text);
+  DGM_TRY(DGM_NEW(problem->context, assignment->boundary_of, mesh->element_count));
+  for (int32_t e = 0; e < mesh->element_count; e++) {
+    const dgm_face_link *links = dgm_mesh_links(mesh, e);
+    const int faces = dgm_mesh_block_of(mesh, e)->faces_per_element;
+    for (int f = 0; f < faces; f++) {
+      int entry = problem->choices.boundary_of[e][f];
+      if (entry == 0 && links[f].element == DGM_NO_ELEMENT) {
+        entry = problem->choices.boundaries[0];
+        if (entry == 0) return fail_unbounded(problem, e);
+      }
+      if (entry != 0) assignment->boundary_of[e][f] = (uint8_t)(entry - 1);
+    }
+  }
+  return DGM_OK;
+}
+
+dgm_status dgm_problem_assign(const dgm_problem *problem, dgm_assignment *assignment) {
+  *assignment = (dgm_assignment){0};
+  int32_t *renumbered;
+  DGM_TRY(DGM_NEW(problem->context, renumbered, 1 + problem->mesh->region_count));
+  const dgm_status status = assign_materials(problem, renumbered, assignment);
+  free(renumbered);
+  return status == DGM_OK ? assign_boundaries(problem, assignment) : status;
+}
+
+void dgm_assignment_free(dgm_assignment *assignment) {
+  free(assignment->materials);
+  free(assignment->material_of);
+  free(assignment->boundary_of);
+  *assignment = (dgm_assignment){0};
+}

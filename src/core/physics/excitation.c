@@ -1,0 +1,73 @@
+#include "core/physics/excitation.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/physics/dipole.h"
+#include "core/physics/waveform.h"
+
+dgm_status dgm_excitation_add_signal(dgm_context *context, dgm_excitation *excitation,
+                                     const dgm_waveform *waveform) {
+  if (waveform->kind == DGM_WAVEFORM_PULSE && excitation->band[1] == 0)
+    return dgm_fail(
+        context, DGM_ERR_INPUT,
+        "the default pulse covers the band, but no band is given; give a band or a waveform");
+  dgm_waveform *signals =
+      dgm_reallocate(context, excitation->signals, excitation->signal_count + 1, sizeof *signals);
+  if (!signals) return DGM_ERR_MEMORY;
+  excitation->signals = signals;
+  signals[excitation->signal_count] = *waveform;
+  dgm_waveform_fit_band(&signals[excitation->signal_count++], excitation->band);
+  return DGM_OK;
+}
+
+static dgm_status grow_currents(dgm_context *context, dgm_excitation *excitation, int nodes) {
+  const int64_t capacity = 2 * excitation->current_capacity + 16;
+  dgm_current *currents = dgm_reallocate(context, excitation->currents, capacity, sizeof *currents);
+  if (!currents) return DGM_ERR_MEMORY;
+  excitation->currents = currents;
+  double *moments =
+      dgm_reallocate(context, excitation->moments, capacity * 3 * nodes, sizeof *moments);
+  if (!moments) return DGM_ERR_MEMORY;
+  excitation->moments = moments;
+  excitation->current_capacity = capacity;
+  return DGM_OK;
+}
+
+dgm_status dgm_excitation_add_current(dgm_context *context, dgm_excitation *excitation,
+                                      dgm_current current, int nodes, const double *moments) {
+  if (excitation->current_count == excitation->current_capacity)
+    DGM_TRY(grow_currents(context, excitation, nodes));
+  memcpy(excitation->moments + excitation->current_count * 3 * nodes, moments,
+         sizeof *moments * 3 * nodes);
+  excitation->currents[excitation->current_count++] = current;
+  return DGM_OK;
+}
+
+static dgm_status add_dipoles(const dgm_problem *problem, const dgm_assignment *assignment,
+                              const dgm_reference *reference, dgm_excitation *excitation) {
+  for (int d = 0; d < problem->dipole_count; d++) {
+    const dgm_dipole *dipole = &problem->dipoles[d];
+    dgm_status status = dgm_excitation_add_signal(problem->context, excitation, &dipole->waveform);
+    if (status == DGM_OK)
+      status = dgm_dipole_add_currents(problem, assignment, reference, dipole, excitation);
+    if (status != DGM_OK) {
+      dgm_prefix_message(problem->context, "source \"%.100s\"", dipole->site.name);
+      return status;
+    }
+  }
+  return DGM_OK;
+}
+
+dgm_status dgm_excitation_build(const dgm_problem *problem, const dgm_assignment *assignment,
+                                const dgm_reference *reference, dgm_excitation *excitation) {
+  *excitation = (dgm_excitation){.band = {problem->band[0], problem->band[1]}};
+  return add_dipoles(problem, assignment, reference, excitation);
+}
+
+void dgm_excitation_free(dgm_excitation *excitation) {
+  free(excitation->signals);
+  free(excitation->currents);
+  free(excitation->moments);
+  *excitation = (dgm_excitation){0};
+}

@@ -1,0 +1,10 @@
+/* Smooth interpolation of samples that does not overshoot at their steps and corners. */
+#ifndef DGM_PHYSICS_TABLE_H
+#define DGM_PHYSICS_TABLE_H
+
+#include <stdint.h>
+
+/* Needs two or more samples at increasing times, and is zero outside them. */
+double dgm_table_value(int64_t count, const double *times, const double *values, double time);
+
+#endif
