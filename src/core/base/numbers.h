@@ -11,6 +11,9 @@
 #define DGM_Z0 (DGM_MU0 * DGM_C0)
 #define DGM_EPS0 (1 / (DGM_Z0 * DGM_C0))
 
+/* Set-up loops over fewer elements than this end before threads would have started. */
+enum { DGM_WORTH_THREADS = 20000 };
+
 static inline int64_t dgm_min(int64_t a, int64_t b) { return a < b ? a : b; }
 static inline int64_t dgm_max(int64_t a, int64_t b) { return a > b ? a : b; }
 static inline int64_t dgm_round_up(int64_t n, int64_t step) { return (n + step - 1) / step * step; }

@@ -47,8 +47,9 @@ DGM_INLINE int dgm_trace_component(int face, int edge) {
 /* A flux along those two edges adds to the same components, and this to component 0 on face 0. */
 DGM_ON_PAIRS dgm_pair dgm_slanted_flux(const dgm_pair flux[2]) { return -(flux[0] + flux[1]); }
 
-/* The face's own metric (11, 12, 22), scaled to determinant 1, from g (00, 01, 02, 11, 12, 22). */
-DGM_ON_SCALARS void dgm_face_metric(int face, const dgm_scalar g[6], dgm_scalar metric[3]) {
+/* The face's own metric (11, 12, 22), scaled to determinant 1, from g (00, 01, 02, 11, 12, 22).
+ * Returns the scale, which is the element's height above the face. */
+DGM_ON_SCALARS dgm_scalar dgm_face_metric(int face, const dgm_scalar g[6], dgm_scalar metric[3]) {
   const dgm_scalar a = face == 0 ? (g[3] - g[1]) + (g[0] - g[1]) : face == 1 ? g[3] : g[0];
   const dgm_scalar b = face == 0   ? (g[4] - g[1]) + (g[0] - g[2])
                        : face == 1 ? g[4]
@@ -59,6 +60,7 @@ DGM_ON_SCALARS void dgm_face_metric(int face, const dgm_scalar g[6], dgm_scalar 
   metric[0] = a * scale;
   metric[1] = b * scale;
   metric[2] = d * scale;
+  return scale;
 }
 
 /* The flux from the jump in the trace, far side less own side: n x jump, and the upwind penalty.

@@ -55,6 +55,29 @@ typedef struct dgm_system {
   double *probe_weights; /* [probe][node] */
 } dgm_system;
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The slot count of a system whose last group ends before `end`. */
+int32_t dgm_system_slots_with_ghosts(int32_t end);
+
+/* Allocates the tables of slot_count slots, each as padding: walled in, and of medium 0. */
+dgm_status dgm_system_allocate_slots(dgm_context *context, dgm_system *system);
+
+/* Releases every table; the reference is only borrowed. */
+void dgm_system_free(dgm_system *system);
+
+#ifdef __cplusplus
+}
+#endif
+
+static inline uint32_t dgm_system_link(int32_t slot, int face) { return 4U * slot + face; }
+
+static inline uint32_t dgm_system_wall(const dgm_system *system) {
+  return dgm_system_link(system->slot_count - 1, 3);
+}
+
 static inline int64_t dgm_system_slot_values(const dgm_system *system) {
   return 6 * (int64_t)system->reference->nodes;
 }
