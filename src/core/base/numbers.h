@@ -24,10 +24,32 @@ static inline double dgm_dot(const double a[3], const double b[3]) {
 
 static inline double dgm_norm(const double a[3]) { return sqrt(dgm_dot(a, a)); }
 
+static inline void dgm_subtract(const double a[3], const double b[3], double out[3]) {
+  for (int x = 0; x < 3; x++) out[x] = a[x] - b[x];
+}
+
+static inline double dgm_distance(const double a[3], const double b[3]) {
+  double difference[3];
+  dgm_subtract(a, b, difference);
+  return dgm_norm(difference);
+}
+
 static inline void dgm_cross(const double a[3], const double b[3], double out[3]) {
   out[0] = a[1] * b[2] - a[2] * b[1];
   out[1] = a[2] * b[0] - a[0] * b[2];
   out[2] = a[0] * b[1] - a[1] * b[0];
+}
+
+/* The Legendre polynomial of degree n >= 1, and in `lower` that of degree n - 1. */
+static inline double dgm_legendre(int n, double x, double *lower) {
+  double value = x;
+  *lower = 1;
+  for (int m = 2; m <= n; m++) {
+    const double next = ((2 * m - 1) * x * value - (m - 1) * *lower) / m;
+    *lower = value;
+    value = next;
+  }
+  return value;
 }
 
 /* SplitMix64's mixing step: a hash, and repeatable noise that needs no state. */

@@ -94,12 +94,8 @@ static double lobatto_point(int n, int k) {
   if (n == 0) return 0.5;
   double x = -cos(DGM_PI * k / n);
   for (int iteration = 0; iteration < 8; iteration++) {
-    double lower = 1, legendre = x;
-    for (int m = 2; m <= n; m++) {
-      const double next = ((2 * m - 1) * x * legendre - (m - 1) * lower) / m;
-      lower = legendre;
-      legendre = next;
-    }
+    double lower;
+    const double legendre = dgm_legendre(n, x, &lower);
     x -= (x * legendre - lower) / ((n + 1) * legendre);
   }
   return (x + 1) / 2;
