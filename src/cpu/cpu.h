@@ -1,0 +1,22 @@
+/* The CPU engine's instruction sets. dgm_cpu_engine() takes the best that the machine has. */
+#ifndef DGM_CPU_CPU_H
+#define DGM_CPU_CPU_H
+
+#include "core/stepping/engine.h"
+#include "cpu/kernels/kernels.h"
+
+typedef struct dgm_instruction_set {
+  const char *name;
+  int vector_bytes;
+  dgm_stage_kernel *tet_stage[2]; /* By dgm_precision. */
+  dgm_energy_kernel *tet_energy;
+} dgm_instruction_set;
+
+/* Those that this machine runs, the best at rank 0; NULL past the last. */
+const dgm_instruction_set *dgm_cpu_instruction_set(int rank);
+
+/* The engine's create(), with any of them. */
+dgm_status dgm_cpu_create(dgm_context *context, const dgm_instruction_set *set,
+                          const dgm_system *system, const dgm_plan *plan, dgm_engine **engine);
+
+#endif

@@ -1,0 +1,51 @@
+/* What the engine asks of a kernel. Each works on the slots [first, end), in whole blocks. */
+#ifndef DGM_CPU_KERNELS_H
+#define DGM_CPU_KERNELS_H
+
+#include "core/scheme/system.h"
+#include "cpu/fields.h"
+
+/* The sparse operators of one order. A place is a node's distance in bytes from its block's start.
+ */
+typedef struct dgm_tet_pattern {
+  int order;
+  int32_t raised[DGM_MAX_NODES][4]; /* [curl node][vertex]: the place with one more power. */
+  struct {
+    int32_t from[4]; /* Places of curl nodes. */
+    union {
+      double as_double[4];
+      float as_float[4];
+    } weights;
+  } elevation[DGM_MAX_NODES];
+  int32_t layers[4][DGM_MAX_NODES]; /* [face]: the places on it, then in each layer behind it. */
+} dgm_tet_pattern;
+
+void dgm_tet_pattern_fill(const dgm_reference *reference, int vector_bytes, bool single,
+                          dgm_tet_pattern *pattern);
+
+/* The system's tables in the engine's precision. */
+typedef struct dgm_cpu_tables {
+  dgm_tet_pattern *tet;
+  uint32_t (*links)[4];
+  int32_t *medium_of;
+  dgm_pairs metrics; /* The six entries, as three pairs. */
+  dgm_pairs media;   /* Each dgm_medium, in a block of one lane. */
+} dgm_cpu_tables;
+
+/* out = keep * state + scale * L in, where the state is `in` or `out`. */
+typedef struct dgm_sweep {
+  const dgm_cpu_tables *tables;
+  const void *in, *state;
+  void *out;
+  double keep, scale;
+  int32_t slot_count;
+  bool backwards;
+  bool uncached; /* The vectors exceed the cache. */
+} dgm_sweep;
+
+typedef void dgm_stage_kernel(const dgm_sweep *sweep, int32_t first, int32_t end);
+
+typedef double dgm_energy_kernel(const dgm_system *system, const dgm_pairs *state, int32_t first,
+                                 int32_t end);
+
+#endif

@@ -1,0 +1,233 @@
+/* One stage on straight tetrahedra, a block of elements at a time. Every lane does the same sparse
+ * arithmetic, so only the neighbours' traces move between lanes. */
+#include <stddef.h>
+
+#include "cpu/kernels/kernels.h"
+#include "cpu/kernels/simd.h"
+#include "dgmaxwell/problem.h"
+
+#define MEDIUM_OFFSET(member) ((int)(offsetof(dgm_medium, member) / sizeof(double) * sizeof(real)))
+
+enum {
+  MEDIUM_BYTES = sizeof(dgm_medium) / sizeof(double) * sizeof(real),
+  NODE_BYTES = 3 * DGM_VECTOR_BYTES,
+};
+
+typedef struct element_block {
+  int order;
+  const dgm_tet_pattern *pattern;
+  const char *vector; /* The whole input. */
+  const dgm_pair *u;  /* This block of it. */
+  const uint32_t (*links)[4];
+  const char *media[LANES];
+  dgm_scalar g[6];
+} element_block;
+
+/* The three components of the node at a place in a block. */
+SIMD_INLINE dgm_pair *node_at(const dgm_pair *block, int32_t place) {
+  return (dgm_pair *)((const char *)block + place);
+}
+
+SIMD_INLINE int64_t block_bytes(int order) { return (int64_t)dgm_tet_nodes(order) * NODE_BYTES; }
+
+/* Sets k to the curl. */
+SIMD_INLINE void differentiate(const element_block *b, dgm_pair *k) {
+  dgm_pair curl[DGM_MAX_NODES][3];
+  ROLLED for (int i = 0; i < dgm_tet_nodes(b->order - 1); i++) {
+    dgm_pair u[4][3];
+    UNROLLED for (int v = 0; v < 4; v++) UNROLLED for (int c = 0; c < 3; c++) u[v][c] =
+        node_at(b->u, b->pattern->raised[i][v])[c];
+    dgm_curl((const dgm_pair(*)[3])u, curl[i]);
+  }
+  ROLLED for (int i = 0; i < dgm_tet_nodes(b->order); i++, k += 3) {
+    const int32_t *from = b->pattern->elevation[i].from;
+    const real *weights = b->pattern->elevation[i].weights.BY_PRECISION(as_double, as_float);
+    dgm_pair sum[3];
+    UNROLLED for (int c = 0; c < 3; c++) sum[c] = weights[0] * node_at(curl[0], from[0])[c];
+    UNROLLED for (int v = 1; v < 4; v++) UNROLLED for (int c = 0; c < 3; c++) sum[c] +=
+        weights[v] * node_at(curl[0], from[v])[c];
+    UNROLLED for (int c = 0; c < 3; c++) k[c] = sum[c];
+  }
+}
+
+/* The far sides of one face of each element. They differ in which of their faces they show, so a
+ * trace is a weighted sum of all three components. */
+typedef struct far_sides {
+  const char *element[LANES];
+  const int32_t *places[LANES];
+  dgm_scalar weights[2][3];
+} far_sides;
+
+SIMD_INLINE real trace_weight(int face, int edge, int component) {
+  return (real)((component == dgm_trace_component(face, edge)) - (face == 0 && component == 0));
+}
+
+SIMD_INLINE void find_far_sides(const element_block *b, int face, far_sides *far) {
+  real weights[4][3][2];
+  const char *weights_of[LANES];
+  UNROLLED for (int f = 0; f < 4; f++) UNROLLED for (int c = 0; c < 3; c++)
+      UNROLLED for (int e = 0; e < 2; e++) weights[f][c][e] = trace_weight(f, e, c);
+  UNROLLED for (int lane = 0; lane < LANES; lane++) {
+    const uint32_t link = b->links[lane][face], slot = link / 4;
+    far->element[lane] =
+        b->vector + slot / LANES * block_bytes(b->order) + (size_t)(slot % LANES) * PAIR_BYTES;
+    far->places[lane] = b->pattern->layers[link % 4];
+    weights_of[lane] = (const char *)weights[link % 4];
+  }
+  UNROLLED for (int c = 0; c < 3; c++) {
+    const dgm_pair both = gather(weights_of, c * PAIR_BYTES);
+    far->weights[0][c] = first_halves(both);
+    far->weights[1][c] = second_halves(both);
+  }
+}
+
+SIMD_INLINE void find_jump(const element_block *b, int face, const far_sides *far, int node,
+                           dgm_pair jump[2]) {
+  const dgm_pair *own = node_at(b->u, b->pattern->layers[face][node]);
+  const char *from[LANES];
+  UNROLLED for (int lane = 0; lane < LANES; lane++) from[lane] =
+      far->element[lane] + far->places[lane][node];
+  dgm_pair other[3];
+  UNROLLED for (int c = 0; c < 3; c++) other[c] = gather(from, c * DGM_VECTOR_BYTES);
+  UNROLLED for (int e = 0; e < 2; e++) {
+    const dgm_pair along = own[dgm_trace_component(face, e)];
+    jump[e] = far->weights[e][0] * other[0] - (face == 0 ? along - own[0] : along);
+    /* The first edge never takes component 2. */
+    UNROLLED for (int c = 1; c < 2 + e; c++) jump[e] += far->weights[e][c] * other[c];
+  }
+}
+
+/* The flux along the face's two edges, and a third row for the slanted face. */
+SIMD_INLINE void find_flux(const element_block *b, int face, dgm_pair flux[3][DGM_MAX_FACE_NODES]) {
+  const int face_offset = face * (MEDIUM_OFFSET(faces[1]) - MEDIUM_OFFSET(faces[0]));
+  const dgm_pair central = gather(b->media, MEDIUM_OFFSET(faces[0].central) + face_offset);
+  const dgm_pair penalty = gather(b->media, MEDIUM_OFFSET(faces[0].penalty) + face_offset);
+  dgm_scalar metric[3];
+  far_sides far;
+  dgm_face_metric(face, b->g, metric);
+  find_far_sides(b, face, &far);
+  ROLLED for (int node = 0; node < dgm_triangle_nodes(b->order); node++) {
+    dgm_pair jump[2], along[2];
+    find_jump(b, face, &far, node, jump);
+    dgm_flux(jump, metric, central, penalty, along);
+    flux[0][node] = along[0];
+    flux[1][node] = along[1];
+    if (face == 0) flux[2][node] = dgm_slanted_flux(along);
+  }
+}
+
+static const double factorials[DGM_MAX_ORDER + 2] = {1, 1, 2, 6, 24, 120, 720, 5040, 40320, 362880};
+
+SIMD_INLINE double factorial_product(int ap, int aq, int ar) {
+  return factorials[ap] * factorials[aq] * factorials[ar];
+}
+
+/* The face polynomial at one order more, each coefficient times the factorials of its powers. */
+SIMD_INLINE dgm_pair elevated(int order, const dgm_pair *flux, int aq, int ar) {
+  const int ap = order + 1 - aq - ar;
+  const double scale = factorial_product(ap, aq, ar);
+  dgm_pair sum = -(dgm_pair){0}; /* Adding -0 changes nothing, so the compiler drops it. */
+  if (ap > 0) sum += (real)(scale * ap) * flux[dgm_triangle_index(order, aq, ar)];
+  if (aq > 0) sum += (real)(scale * aq) * flux[dgm_triangle_index(order, aq - 1, ar)];
+  if (ar > 0) sum += (real)(scale * ar) * flux[dgm_triangle_index(order, aq, ar - 1)];
+  return sum;
+}
+
+/* Adds the lifted flux to one component. This is the recursion that fills the reference's lift;
+ * scaled by factorials, each of its reductions is a plain sum of three. */
+SIMD_INLINE void lift(int order, const dgm_pair *flux, const int32_t *places, dgm_pair *component) {
+  dgm_pair layer[DGM_MAX_ORDER + 2][DGM_MAX_ORDER + 2]; /* [ar][aq] */
+  UNROLLED for (int ar = 0; ar <= order + 1; ar++)
+      UNROLLED for (int aq = 0; aq <= order + 1 - ar; aq++) layer[ar][aq] =
+          elevated(order, flux, aq, ar);
+  UNROLLED for (int depth = 0; depth <= order; depth++)
+      UNROLLED for (int ar = 0; ar <= order - depth; ar++)
+          UNROLLED for (int aq = 0; aq <= order - depth - ar; aq++) {
+    const double scale = factorials[depth + 1] * factorial_product(order - depth - aq - ar, aq, ar);
+    layer[ar][aq] += layer[ar][aq + 1] + layer[ar + 1][aq];
+    *node_at(component, *places++) += (real)((depth % 2 ? -1 : 1) / scale) * layer[ar][aq];
+  }
+}
+
+SIMD_INLINE void add_faces(const element_block *b, dgm_pair *k) {
+  ROLLED for (int face = 0; face < 4; face++) {
+    dgm_pair flux[3][DGM_MAX_FACE_NODES];
+    if (face == 0)
+      find_flux(b, 0, flux);
+    else
+      find_flux(b, face, flux);
+    const int rows = face == 0 ? 3 : 2;
+    ROLLED for (int row = 0; row < rows; row++)
+        lift(b->order, flux[row], b->pattern->layers[face],
+             k + (row < 2 ? dgm_trace_component(face, row) : 0));
+  }
+}
+
+SIMD_INLINE void update(const element_block *b, const dgm_sweep *sweep, const dgm_pair *k,
+                        int64_t offset) {
+  const dgm_pair response = (real)sweep->scale * gather(b->media, MEDIUM_OFFSET(response));
+  const dgm_pair loss = (real)sweep->scale * gather(b->media, MEDIUM_OFFSET(loss));
+  const real keep = (real)sweep->keep;
+  const dgm_pair *state = (const dgm_pair *)((const char *)sweep->state + offset);
+  dgm_pair *out = (dgm_pair *)((char *)sweep->out + offset);
+  const bool streams = sweep->uncached && out != state;
+  ROLLED for (int i = 0; i < 3 * dgm_tet_nodes(b->order); i += 3) {
+    dgm_pair rate[3];
+    dgm_rate(k + i, b->g, response, rate);
+    UNROLLED for (int c = 0; c < 3; c++) rate[c] += keep * state[i + c] - loss * b->u[i + c];
+    if (streams)
+      UNROLLED for (int c = 0; c < 3; c++) stream(out + i + c, rate[c]);
+    else
+      UNROLLED for (int c = 0; c < 3; c++) out[i + c] = rate[c];
+  }
+}
+
+SIMD_INLINE void step_block(int order, const dgm_sweep *sweep, int64_t block) {
+  const dgm_cpu_tables *tables = sweep->tables;
+  const int64_t offset = block * block_bytes(order), slot = block * LANES;
+  const dgm_pair *metrics = (const dgm_pair *)tables->metrics.data + 3 * block;
+  element_block b = {.order = order,
+                     .pattern = tables->tet,
+                     .vector = sweep->in,
+                     .u = (const dgm_pair *)((const char *)sweep->in + offset),
+                     .links = (const uint32_t(*)[4])tables->links + slot};
+  UNROLLED for (int lane = 0; lane < LANES; lane++) b.media[lane] =
+      (const char *)tables->media.data + (int64_t)tables->medium_of[slot + lane] * MEDIUM_BYTES;
+  UNROLLED for (int i = 0; i < 6; i += 2) {
+    b.g[i] = first_halves(metrics[i / 2]);
+    b.g[i + 1] = second_halves(metrics[i / 2]);
+  }
+  dgm_pair k[3 * DGM_MAX_NODES];
+  differentiate(&b, k);
+  add_faces(&b, k);
+  update(&b, sweep, k, offset);
+}
+
+SIMD_INLINE void step_slots(int order, const dgm_sweep *sweep, int32_t first, int32_t end) {
+  for (int32_t done = 0; done < end - first; done += LANES)
+    step_block(order, sweep, (sweep->backwards ? end - LANES - done : first + done) / LANES);
+  if (sweep->uncached) end_stream();
+}
+
+#define DEFINE_ORDER(order)                                                            \
+  static void step_order_##order(const dgm_sweep *sweep, int32_t first, int32_t end) { \
+    step_slots(order, sweep, first, end);                                              \
+  }
+DEFINE_ORDER(1)
+DEFINE_ORDER(2)
+DEFINE_ORDER(3)
+DEFINE_ORDER(4)
+DEFINE_ORDER(5)
+DEFINE_ORDER(6)
+DEFINE_ORDER(7)
+DEFINE_ORDER(8)
+
+#define TET_STAGE JOIN(BY_PRECISION(dgm_tet_stage_double, dgm_tet_stage_float), DGM_SET)
+dgm_stage_kernel TET_STAGE;
+
+void TET_STAGE(const dgm_sweep *sweep, int32_t first, int32_t end) {
+  static dgm_stage_kernel *const by_order[DGM_MAX_ORDER] = {
+      step_order_1, step_order_2, step_order_3, step_order_4,
+      step_order_5, step_order_6, step_order_7, step_order_8};
+  by_order[sweep->tables->tet->order - 1](sweep, first, end);
+}
