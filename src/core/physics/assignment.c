@@ -186,6 +186,11 @@ static dgm_status fail_unfilled(const dgm_problem *problem, int32_t element) {
       list.count > 1 ? "s" : "", list.text);
 }
 
+dgm_material dgm_problem_material(const dgm_problem *problem, int32_t element) {
+  const dgm_material *given = &problem->choices.materials[problem->choices.material_of[element]];
+  return is_given(given) ? *given : (dgm_material){.eps_r = 1, .mu_r = 1};
+}
+
 static bool is_vacuum_until_told(const dgm_problem *problem) {
   int regions = 0;
   for (int r = 0; r < problem->mesh->region_count; r++) {
@@ -204,12 +209,9 @@ static dgm_status assign_materials(const dgm_problem *problem, int32_t *renumber
   for (int32_t e = 0; e < mesh->element_count; e++) {
     const int32_t entry = problem->choices.material_of[e];
     if (renumbered[entry] == 0) {
-      dgm_material material = problem->choices.materials[entry];
-      if (!is_given(&material)) {
-        if (!is_vacuum_until_told(problem)) return fail_unfilled(problem, e);
-        material = (dgm_material){.eps_r = 1, .mu_r = 1};
-      }
-      assignment->materials[assignment->material_count++] = material;
+      if (!is_given(&problem->choices.materials[entry]) && !is_vacuum_until_told(problem))
+        return fail_unfilled(problem, e);
+      assignment->materials[assignment->material_count++] = dgm_problem_material(problem, e);
       renumbered[entry] = assignment->material_count;
     }
     assignment->material_of[e] = renumbered[entry] - 1;

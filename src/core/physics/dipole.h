@@ -9,4 +9,7 @@ dgm_status dgm_dipole_add_currents(const dgm_problem *problem, const dgm_assignm
                                    const dgm_reference *reference, const dgm_dipole *dipole,
                                    dgm_excitation *excitation);
 
+/* In element sizes: the distance beyond which a dipole's fields hold to 1%. */
+double dgm_dipole_clearance(int order);
+
 #endif

@@ -124,6 +124,7 @@ static dgm_status append_dipole(dgm_problem *problem, const char *name, const do
   DGM_TRY(normalise(context, direction, dipole->direction));
   DGM_TRY(place_site(problem, name, at, &dipole->site));
   DGM_TRY(dgm_waveform_copy(context, waveform, &dipole->waveform));
+  DGM_TRY(dgm_waveform_top_frequency(context, waveform, &dipole->top_frequency));
   dgm_dipole *grown =
       dgm_reallocate(context, problem->dipoles, problem->dipole_count + 1, sizeof *grown);
   if (!grown) return DGM_ERR_MEMORY;

@@ -16,6 +16,7 @@ typedef struct dgm_dipole {
   dgm_site site;
   double direction[3];   /* Of unit length. */
   dgm_waveform waveform; /* Owns its table. */
+  double top_frequency;  /* Of the waveform's spectrum; zero for a pulse. */
 } dgm_dipole;
 
 enum { DGM_MAX_FACES = 6 };
@@ -53,6 +54,9 @@ typedef struct dgm_assignment {
 /* Fails if anything is left uncovered. Release the result with dgm_assignment_free() either way. */
 dgm_status dgm_problem_assign(const dgm_problem *problem, dgm_assignment *assignment);
 void dgm_assignment_free(dgm_assignment *assignment);
+
+/* What fills an element so far: vacuum if nothing does. */
+dgm_material dgm_problem_material(const dgm_problem *problem, int32_t element);
 
 static inline bool dgm_same_material(const dgm_material *a, const dgm_material *b) {
   return a->eps_r == b->eps_r && a->mu_r == b->mu_r && a->sigma == b->sigma;

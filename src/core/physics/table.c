@@ -2,11 +2,12 @@
  * order, and are limited to keep each piece monotone wherever the data are not smooth. */
 #include "core/physics/table.h"
 
-#include <stdbool.h>
+#include <complex.h>
+#include <stdlib.h>
 
 #include "core/base/numbers.h"
 
-enum { WINDOW = 5 };
+enum { WINDOW = 5, PADDING = 4, MOST_STEPS = 1 << 17 };
 
 /* Whichever is nearer to zero, or zero if their signs differ. */
 static double minmod(double a, double b) {
@@ -65,4 +66,58 @@ double dgm_table_value(int64_t count, const double *times, const double *values,
   const double left = slope_at(count, times, values, low, span) - rise;
   const double right = slope_at(count, times, values, high, span) - rise;
   return values[low] + u * (rise + (1 - u) * ((1 - u) * left - u * right));
+}
+
+/* The discrete Fourier transform of n values `stride` apart, where n is a power of two. */
+static void transform(const double *values, int64_t n, int64_t stride, double complex *spectrum) {
+  if (n == 1) {
+    spectrum[0] = values[0];
+    return;
+  }
+  transform(values, n / 2, 2 * stride, spectrum);
+  transform(values + stride, n / 2, 2 * stride, spectrum + n / 2);
+  const double complex turn = cexp(-2 * I * DGM_PI / n);
+  double complex phase = 1;
+  for (int64_t k = 0; k < n / 2; k++) {
+    const double complex odd = phase * spectrum[n / 2 + k];
+    spectrum[n / 2 + k] = spectrum[k] - odd;
+    spectrum[k] += odd;
+    phase *= turn;
+  }
+}
+
+/* Steps as fine as the table's finest, padded with zeros so that any peak spans several bins. */
+static int64_t transform_length(int64_t count, const double *times) {
+  double finest = INFINITY;
+  for (int64_t i = 1; i < count; i++) finest = fmin(finest, times[i] - times[i - 1]);
+  int64_t steps = 256;
+  while (steps < MOST_STEPS && steps * finest < times[count - 1] - times[0]) steps *= 2;
+  return PADDING * steps;
+}
+
+static int64_t last_strong_bin(const double complex *spectrum, int64_t n) {
+  double peak = 0;
+  for (int64_t k = 0; k <= n / 2; k++) peak = fmax(peak, cabs(spectrum[k]));
+  int64_t last = n / 2;
+  while (last > 0 && cabs(spectrum[last]) <= 0.1 * peak) last--;
+  return last;
+}
+
+dgm_status dgm_table_top_frequency(dgm_context *context, int64_t count, const double *times,
+                                   const double *values, double *hertz) {
+  const int64_t n = transform_length(count, times);
+  const double period = PADDING * (times[count - 1] - times[0]);
+  double *samples;
+  double complex *spectrum;
+  DGM_TRY(DGM_NEW(context, samples, n));
+  const dgm_status status = DGM_NEW(context, spectrum, n);
+  if (status == DGM_OK) {
+    for (int64_t i = 0; i < n; i++)
+      samples[i] = dgm_table_value(count, times, values, times[0] + period * i / n);
+    transform(samples, n, 1, spectrum);
+    *hertz = last_strong_bin(spectrum, n) / period;
+  }
+  free(samples);
+  free(spectrum);
+  return status;
 }

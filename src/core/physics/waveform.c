@@ -171,3 +171,16 @@ double dgm_waveform_end(const dgm_waveform *waveform) {
   }
   return INFINITY;
 }
+
+dgm_status dgm_waveform_top_frequency(dgm_context *context, const dgm_waveform *waveform,
+                                      double *hertz) {
+  const dgm_waveform *w = waveform;
+  switch (w->kind) {
+    case DGM_WAVEFORM_PULSE: *hertz = 0; break;
+    case DGM_WAVEFORM_GAUSSIAN: *hertz = w->frequency + gaussian_tenth / (DGM_PI * w->width); break;
+    case DGM_WAVEFORM_SINE: *hertz = w->frequency; break;
+    case DGM_WAVEFORM_TABLE:
+      return dgm_table_top_frequency(context, w->count, w->times, w->values, hertz);
+  }
+  return DGM_OK;
+}
