@@ -3,9 +3,13 @@
 #define DGM_MESH_MESH_H
 
 #include "core/base/context.h"
+#include "core/element/shape.h"
 #include "dgmaxwell/mesh.h"
 
 enum { DGM_NO_ELEMENT = -1 };
+
+/* A loop over fewer items than this is not worth waking threads for. */
+enum { DGM_MESH_THREAD_THRESHOLD = 20000 };
 
 /* One side of a face. Face f of a tetrahedron lies opposite its vertex f. */
 typedef struct dgm_face_link {
@@ -19,17 +23,17 @@ typedef struct dgm_mesh_block {
   dgm_shape shape;
   int order, nodes_per_element, faces_per_element;
   int32_t first, count;
-  int32_t *nodes;       /* [count][nodes_per_element], vertices first. */
+  int32_t *nodes;       /* [count][nodes_per_element], as in dgm_lattice: vertices first. */
   dgm_face_link *links; /* [count][faces_per_element]: what lies across each face. */
 } dgm_mesh_block;
 
-/* Groups may overlap, be empty and share names. */
+/* Groups may overlap, be empty and share names. Members ascend and are not repeated. */
 typedef struct dgm_mesh_group {
   int tag;
   char *name; /* Empty if it has none. */
   int64_t count;
   int32_t *elements;    /* A region's members. */
-  dgm_face_link *faces; /* A surface's members, each seen from one of its sides. */
+  dgm_face_link *faces; /* A surface's members, each seen from its lower element. */
 } dgm_mesh_group;
 
 struct dgm_mesh {
@@ -43,6 +47,8 @@ struct dgm_mesh {
   int64_t *element_numbers; /* The author's; NULL if they simply count up from first_number. */
   int64_t first_number;
   char *case_text;
+  double volume;                 /* In the mesh's coordinates. */
+  struct dgm_element_tree *tree; /* Built by the first dgm_mesh_locate(). */
 };
 
 static inline double dgm_mesh_metres(const dgm_mesh *mesh) {
@@ -75,6 +81,24 @@ static inline const dgm_face_link *dgm_mesh_links(const dgm_mesh *mesh, int32_t 
   const dgm_mesh_block *block = dgm_mesh_block_of(mesh, element);
   return block->links + (int64_t)(element - block->first) * block->faces_per_element;
 }
+
+/* A face's vertices as node indices, in the order of dgm_topology. Returns their number. */
+static inline int dgm_mesh_face_vertices(const dgm_mesh *mesh, int32_t element, int face,
+                                         int32_t vertices[4]) {
+  const dgm_topology *topology = &dgm_topologies[dgm_mesh_block_of(mesh, element)->shape];
+  const int32_t *nodes = dgm_mesh_nodes(mesh, element);
+  for (int v = 0; v < 4; v++) vertices[v] = nodes[topology->faces[face][v]];
+  return topology->face_sizes[face];
+}
+
+/* Where vertex `v` of a face of `size` vertices stands in the list of the side that `link` names.
+ * An odd orientation means that the two lists run in opposite directions. */
+static inline int dgm_face_link_vertex(dgm_face_link link, int size, int v) {
+  return (link.orientation / 2 + (link.orientation % 2 ? size - v : v)) % size;
+}
+
+/* The bounds of the nodes that elements use, in the mesh's coordinates. */
+void dgm_mesh_extent(const dgm_mesh *mesh, double min[3], double max[3]);
 
 /* Whether the element is the image of its reference shape under a linear map. */
 bool dgm_mesh_is_affine(const dgm_mesh *mesh, int32_t element);
