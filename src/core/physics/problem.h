@@ -19,8 +19,6 @@ typedef struct dgm_dipole {
   double top_frequency;  /* Of the waveform's spectrum; zero for a pulse. */
 } dgm_dipole;
 
-enum { DGM_MAX_FACES = 6 };
-
 /* What the user gave to groups. Entry 0 is the default and entry 1 + i is group i; zero stands for
  * nothing given. */
 typedef struct dgm_choices {
