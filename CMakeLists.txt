@@ -26,14 +26,18 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 include(cmake/Dependencies.cmake)
 
 # What every source of the project is compiled with. None of it reaches the library's users.
-add_library(dgm_settings INTERFACE)
-target_include_directories(dgm_settings INTERFACE include src)
-target_compile_definitions(dgm_settings INTERFACE _GNU_SOURCE DGM_VERSION="${PROJECT_VERSION}")
+add_library(dgm_flags INTERFACE)
+target_compile_definitions(dgm_flags INTERFACE _GNU_SOURCE)
 set(c_options -Wall -Wextra -Wshadow -Wmissing-prototypes -fno-math-errno
               $<$<BOOL:${DGM_WERROR}>:-Werror>
               $<$<CONFIG:>:-O3>) # A host project with no build type still gets a fast solver.
-target_compile_options(dgm_settings INTERFACE "$<$<COMPILE_LANGUAGE:C>:${c_options}>")
-target_link_libraries(dgm_settings INTERFACE dgm_dependencies)
+target_compile_options(dgm_flags INTERFACE "$<$<COMPILE_LANGUAGE:C>:${c_options}>")
+
+# The same, with the library's internal headers and its dependencies.
+add_library(dgm_settings INTERFACE)
+target_include_directories(dgm_settings INTERFACE include src)
+target_compile_definitions(dgm_settings INTERFACE DGM_VERSION="${PROJECT_VERSION}")
+target_link_libraries(dgm_settings INTERFACE dgm_flags dgm_dependencies)
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/core/*.c)
 add_library(dgm_core OBJECT ${core_sources})

@@ -12,14 +12,9 @@ if(gpu_sources MATCHES "\\.cu(;|$)")
 endif()
 target_link_libraries(dgmaxwell_static INTERFACE "$<INSTALL_INTERFACE:${dgm_library_files}>")
 
-file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-set_target_properties(dgmaxwell PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(dgrun dgmaxwell PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 set_target_properties(dgmaxwell_static PROPERTIES EXPORT_NAME static)
-if(TARGET dgrun)
-  set_target_properties(dgrun PROPERTIES INSTALL_RPATH $ORIGIN/${bin_to_lib}
-                        INSTALL_RPATH_USE_LINK_PATH ON)
-  install(TARGETS dgrun)
-endif()
+install(TARGETS dgrun)
 install(TARGETS dgmaxwell dgmaxwell_static EXPORT dgmaxwell
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/ TYPE INCLUDE)
