@@ -1,7 +1,7 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
-add_library(dgm_test_support STATIC ${support_sources})
+add_library(dgm_test_support STATIC ${support_sources} ${PROJECT_SOURCE_DIR}/src/cli/cavity.c)
 target_include_directories(dgm_test_support PUBLIC .)
 target_link_libraries(dgm_test_support PUBLIC dgmaxwell_static dgm_settings PkgConfig::CMOCKA)
 
@@ -31,3 +31,18 @@ foreach(source IN LISTS solver_tests)
     set_tests_properties(${name}.${path} PROPERTIES LABELS ${label} SKIP_RETURN_CODE 77)
   endforeach()
 endforeach()
+
+# This test counts calls to the allocator, and watches the whole card's free memory.
+foreach(call malloc calloc realloc reallocarray aligned_alloc posix_memalign mmap)
+  target_link_options(test_memory PRIVATE LINKER:--wrap=${call})
+endforeach()
+set_tests_properties(memory.fused memory.cublas PROPERTIES RUN_SERIAL ON)
+
+if(DGM_INSTALL)
+  foreach(way installed embedded)
+    add_test(NAME package.${way} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check.sh ${way}
+                                         ${PROJECT_BINARY_DIR} ${CMAKE_INSTALL_LIBDIR})
+    set_tests_properties(package.${way} PROPERTIES LABELS package
+                         ENVIRONMENT CC=${CMAKE_C_COMPILER})
+  endforeach()
+endif()

@@ -1,0 +1,137 @@
+#include "cavity.h"
+
+#include <stdbool.h>
+#include <stdlib.h>
+
+#include "../core/base/numbers.h" /* Constants and inline arithmetic: nothing to link. */
+
+enum { CHUNK_NODES = 1 << 17 }; /* Fields pass through 9 MB, whatever the size of the mesh. */
+
+static void place_nodes(const int cells[3], double jitter, dgrun_lattice *lattice) {
+  for (int64_t node = 0; node < lattice->node_count; node++) {
+    int64_t rest = node;
+    for (int axis = 0; axis < 3; axis++) {
+      const int64_t index = rest % (cells[axis] + 1);
+      rest /= cells[axis] + 1;
+      const bool on_wall = index == 0 || index == cells[axis];
+      const double shift = on_wall ? 0 : jitter * dgm_noise(3 * node + axis);
+      lattice->xyz[node][axis] = (index + shift) / cells[axis];
+    }
+  }
+}
+
+/* Each tetrahedron climbs from a cell's lowest corner to its highest, along the axes in turn. */
+static void cut_cells(const int cells[3], dgrun_lattice *lattice) {
+  const int32_t stride[3] = {1, cells[0] + 1, (cells[0] + 1) * (cells[1] + 1)};
+  for (int64_t tet = 0; tet < lattice->tet_count; tet++) {
+    const int32_t cell = tet / 6, first = tet % 3, turn = 1 + tet % 2;
+    int32_t *vertices = lattice->tets[tet];
+    vertices[0] = cell % cells[0] + cell / cells[0] % cells[1] * stride[1] +
+                  cell / cells[0] / cells[1] * stride[2];
+    for (int k = 0; k < 3; k++) vertices[k + 1] = vertices[k] + stride[(first + k * turn) % 3];
+  }
+}
+
+dgm_status dgrun_lattice_create(const int cells[3], double jitter, dgrun_lattice *lattice) {
+  lattice->node_count = (int64_t)(cells[0] + 1) * (cells[1] + 1) * (cells[2] + 1);
+  lattice->tet_count = 6 * (int64_t)cells[0] * cells[1] * cells[2];
+  lattice->xyz = calloc(lattice->node_count, sizeof *lattice->xyz);
+  lattice->tets = calloc(lattice->tet_count, sizeof *lattice->tets);
+  if (!lattice->xyz || !lattice->tets) return DGM_ERR_MEMORY;
+  place_nodes(cells, jitter, lattice);
+  cut_cells(cells, lattice);
+  return DGM_OK;
+}
+
+void dgrun_lattice_free(dgrun_lattice *lattice) {
+  free(lattice->xyz);
+  free(lattice->tets);
+}
+
+double dgrun_cavity_frequency(const dgrun_cavity *cavity) {
+  const double half_waves[3] = {1 / cavity->size[0], 1 / cavity->size[1], 1 / cavity->size[2]};
+  return DGM_C0 / 2 * dgm_norm(half_waves);
+}
+
+double dgrun_cavity_energy(const dgrun_cavity *cavity) {
+  return DGM_EPS0 / 16 * cavity->size[0] * cavity->size[1] * cavity->size[2];
+}
+
+/* The mode at one instant: E_x = e[0] cos(k_x x) sin(k_y y) sin(k_z z), H_x = h[0] sin cos cos, and
+ * so on cyclically. */
+typedef struct mode {
+  double origin[3], k[3], e[3], h[3];
+} mode;
+
+static mode mode_at(const dgrun_cavity *cavity, double time) {
+  /* Starting at one radian puts energy in both fields. */
+  const double phase = 1 + 2 * DGM_PI * dgrun_cavity_frequency(cavity) * time;
+  const double skew[3] = {1, -2, 4};
+  mode m;
+  for (int c = 0; c < 3; c++) {
+    m.origin[c] = cavity->min[c];
+    m.k[c] = DGM_PI / cavity->size[c];
+  }
+  dgm_cross(m.k, skew, m.e); /* No divergence. */
+  dgm_cross(m.k, m.e, m.h);  /* Faraday's law. */
+  const double e_scale = cos(phase) / dgm_norm(m.e), h_scale = -sin(phase) / dgm_norm(m.h) / DGM_Z0;
+  for (int c = 0; c < 3; c++) {
+    m.e[c] *= e_scale;
+    m.h[c] *= h_scale;
+  }
+  return m;
+}
+
+static void add_mode(const mode *m, double weight, const double xyz[3], double e[3], double h[3]) {
+  double sine[3], cosine[3];
+  for (int c = 0; c < 3; c++) sincos(m->k[c] * (xyz[c] - m->origin[c]), &sine[c], &cosine[c]);
+  for (int c = 0; c < 3; c++) {
+    const int next = (c + 1) % 3, last = (c + 2) % 3;
+    e[c] += weight * m->e[c] * cosine[c] * sine[next] * sine[last];
+    h[c] += weight * m->h[c] * sine[c] * cosine[next] * cosine[last];
+  }
+}
+
+typedef struct chunk {
+  double xyz[3 * CHUNK_NODES], e[3 * CHUNK_NODES], h[3 * CHUNK_NODES];
+} chunk;
+
+/* Sets the fields to the mode, or subtracts it from them. */
+static dgm_status apply_mode(const dgrun_cavity *cavity, dgm_solver *solver, bool subtract) {
+  dgm_plan plan;
+  double time;
+  dgm_status status = dgm_solver_get_plan(solver, &plan);
+  if (status == DGM_OK) status = dgm_solver_get_time(solver, NULL, &time);
+  if (status != DGM_OK) return status;
+  chunk *at = malloc(sizeof *at);
+  if (!at) return DGM_ERR_MEMORY;
+  const mode m = mode_at(cavity, time);
+  const int64_t capacity = CHUNK_NODES / plan.nodes_per_element;
+  for (int64_t first = 0; first < plan.elements && status == DGM_OK; first += capacity) {
+    const int64_t count = dgm_min(capacity, plan.elements - first);
+    status = dgm_solver_get_nodes(solver, first, count, at->xyz);
+    if (status == DGM_OK && subtract)
+      status = dgm_solver_get_fields(solver, first, count, at->e, at->h);
+    if (status != DGM_OK) break;
+#pragma omp parallel for num_threads(plan.threads)
+    for (int64_t i = 0; i < 3 * count * plan.nodes_per_element; i += 3) {
+      for (int c = 0; c < 3 && !subtract; c++) at->e[i + c] = at->h[i + c] = 0;
+      add_mode(&m, subtract ? -1 : 1, at->xyz + i, at->e + i, at->h + i);
+    }
+    status = dgm_solver_set_fields(solver, first, count, at->e, at->h);
+  }
+  free(at);
+  return status;
+}
+
+dgm_status dgrun_cavity_set_mode(const dgrun_cavity *cavity, dgm_solver *solver) {
+  return apply_mode(cavity, solver, false);
+}
+
+dgm_status dgrun_cavity_take_error(const dgrun_cavity *cavity, dgm_solver *solver, double *error) {
+  double joules = NAN;
+  dgm_status status = apply_mode(cavity, solver, true);
+  if (status == DGM_OK) status = dgm_solver_get_energy(solver, &joules);
+  *error = sqrt(joules / dgrun_cavity_energy(cavity));
+  return status;
+}

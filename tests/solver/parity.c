@@ -1,0 +1,122 @@
+#include <stdbool.h>
+#include <stdlib.h>
+
+#include "support/rig.h"
+
+enum { STEPS = 6 };
+
+static dgm_options path;
+
+typedef struct outcome {
+  rig_values fields, samples;
+  double energy;
+} outcome;
+
+/* Its 162 elements fill no whole number of a back end's blocks. */
+static rig create_crowded_box(int order, uint64_t shuffle, bool driven) {
+  rig r = rig_create(
+      (rig_recipe){.order = order, .cells = {3, 3, 3}, .jitter = 0.15, .shuffle = shuffle});
+  rig_add_media(&r);
+  if (driven) rig_add_sources(&r);
+  rig_add_probes(&r);
+  return r;
+}
+
+static outcome run(rig *r, dgm_options options, void (*set_fields)(rig *)) {
+  rig_start(r, options);
+  if (set_fields) set_fields(r);
+  rig_step(r, STEPS);
+  return (outcome){rig_fields(r), rig_samples(r), rig_energy(r)};
+}
+
+static void release(outcome o) {
+  free(o.fields.values);
+  free(o.samples.values);
+}
+
+static void check_monitors(outcome a, outcome b, double tolerance) {
+  assert_int_equal(a.samples.count, (STEPS + 1) * RIG_COLUMNS);
+  assert_below(rig_distance(a.samples, b.samples), tolerance);
+  assert_near(a.energy / b.energy, 1, tolerance);
+}
+
+/* Round-off grows with the order, as the Bernstein basis gets less well conditioned. */
+static double round_off(dgm_precision precision, int order) {
+  return (precision == DGM_DOUBLE ? 0x1p-53 : 0x1p-24) * 32 * pow(1.5, order);
+}
+
+/* Both precisions of the path under test, against one CPU thread in double precision. */
+static void check_parity(int order, void (*set_fields)(rig *)) {
+  rig r = create_crowded_box(order, 1, true);
+  const outcome wanted =
+      run(&r, (dgm_options){.backend = DGM_BACKEND_CPU, .threads = 1}, set_fields);
+  dgm_options options = path;
+  options.threads = 3;
+  options.time_step = r.plan.time_step;
+  for (options.precision = DGM_DOUBLE; options.precision <= DGM_SINGLE; options.precision++) {
+    const outcome got = run(&r, options, set_fields);
+    assert_int_equal(r.plan.backend, path.backend);
+    if (path.kernel != DGM_KERNEL_AUTO) assert_int_equal(r.plan.kernel, path.kernel);
+    const double distance = rig_distance(got.fields, wanted.fields);
+    print_message("order %d, %s: %.1e\n", order, options.precision ? "single" : "double", distance);
+    assert_below(distance, round_off(options.precision, order));
+    check_monitors(got, wanted, round_off(options.precision, order));
+    release(got);
+  }
+  release(wanted);
+  rig_destroy(&r);
+}
+
+static void every_order_and_precision_agrees_with_one_cpu_thread(void **state) {
+  (void)state;
+  for (int order = 1; order <= DGM_MAX_ORDER; order++) check_parity(order, rig_set_noise);
+}
+
+/* With no initial field, nothing can hide a fault in the sources. */
+static void fields_from_sources_alone_agree_with_one_cpu_thread(void **state) {
+  (void)state;
+  check_parity(3, NULL);
+}
+
+static void a_run_repeats_to_the_last_bit(void **state) {
+  (void)state;
+  rig r = create_crowded_box(3, 1, true);
+  const outcome first = run(&r, path, rig_set_noise), second = run(&r, path, rig_set_noise);
+  assert_below(rig_distance(first.fields, second.fields), 0);
+  check_monitors(first, second, 0);
+  release(first);
+  release(second);
+  rig_destroy(&r);
+}
+
+static void check_renumbering(int order, bool driven, double tolerance) {
+  dgm_options options = path;
+  outcome outcomes[3];
+  for (int seed = 0; seed < 3; seed++) {
+    rig r = create_crowded_box(order, seed, driven);
+    outcomes[seed] = run(&r, options, rig_set_mode);
+    options.time_step = r.plan.time_step; /* The estimate may vary with the numbering. */
+    check_monitors(outcomes[seed], outcomes[0], tolerance);
+    rig_destroy(&r);
+  }
+  for (int seed = 0; seed < 3; seed++) release(outcomes[seed]);
+}
+
+static void renumbering_and_turning_the_elements_changes_nothing(void **state) {
+  (void)state;
+  for (int order = 1; order <= 5; order += 2)
+    check_renumbering(order, false, round_off(DGM_DOUBLE, order));
+  /* A dipole's quadrature turns with its elements; this is a hundredth of its promised 1%. */
+  check_renumbering(3, true, 1e-4);
+}
+
+int main(int argc, char **argv) {
+  path = options_from_arguments(argc, argv);
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(every_order_and_precision_agrees_with_one_cpu_thread),
+      cmocka_unit_test(fields_from_sources_alone_agree_with_one_cpu_thread),
+      cmocka_unit_test(a_run_repeats_to_the_last_bit),
+      cmocka_unit_test(renumbering_and_turning_the_elements_changes_nothing),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}

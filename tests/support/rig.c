@@ -1,0 +1,197 @@
+#include "support/rig.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/base/numbers.h"
+
+static void *zeroed(int64_t count, size_t size) {
+  void *block = calloc(count, size);
+  if (!block) abort();
+  return block;
+}
+
+/* Fisher and Yates's shuffle, of items of at most 32 bytes. */
+static void shuffle(void *items, int64_t count, size_t size, uint64_t seed) {
+  for (int64_t i = count - 1; i > 0; i--) {
+    char held[32], *a = (char *)items + i * size;
+    char *b = (char *)items + dgm_mix(dgm_mix(seed) + i) % (i + 1) * size;
+    memcpy(held, a, size);
+    memmove(a, b, size);
+    memcpy(b, held, size);
+  }
+}
+
+static void renumber(dgrun_lattice *lattice, uint64_t seed) {
+  int32_t *number = zeroed(lattice->node_count, sizeof *number);
+  double(*xyz)[3] = zeroed(lattice->node_count, sizeof *xyz);
+  for (int32_t n = 0; n < lattice->node_count; n++) number[n] = n;
+  shuffle(number, lattice->node_count, sizeof *number, seed);
+  for (int32_t n = 0; n < lattice->node_count; n++)
+    memcpy(xyz[number[n]], lattice->xyz[n], sizeof *xyz);
+  for (int64_t t = 0; t < lattice->tet_count; t++) {
+    for (int v = 0; v < 4; v++) lattice->tets[t][v] = number[lattice->tets[t][v]];
+    shuffle(lattice->tets[t], 4, sizeof(int32_t), seed + t);
+  }
+  shuffle(lattice->tets, lattice->tet_count, sizeof *lattice->tets, seed);
+  free(lattice->xyz);
+  lattice->xyz = xyz;
+  free(number);
+}
+
+static void create_tagged_mesh(rig *r, const dgrun_lattice *lattice) {
+  const double ends[2] = {r->cavity.min[0], r->cavity.min[0] + r->cavity.size[0]};
+  int32_t *regions = zeroed(lattice->tet_count, sizeof *regions);
+  int32_t *surfaces = zeroed(lattice->tet_count, sizeof *surfaces);
+  int32_t(*triangles)[3] = zeroed(lattice->tet_count, sizeof *triangles);
+  int64_t triangle_count = 0;
+  for (int64_t t = 0; t < lattice->tet_count; t++) {
+    const int32_t *tet = lattice->tets[t];
+    double x = 0;
+    for (int v = 0; v < 4; v++) x += lattice->xyz[tet[v]][0] / 4;
+    regions[t] = x < ends[0] + 0.49 * r->cavity.size[0] ? 1 : 2; /* No centre lies at 0.49. */
+    for (int end = 0; end < 2; end++) {
+      int found = 0;
+      for (int v = 0; v < 4; v++)
+        if (fabs(lattice->xyz[tet[v]][0] - ends[end]) < 1e-9 * r->cavity.size[0])
+          triangles[triangle_count][found++] = tet[v];
+      if (found == 3) surfaces[triangle_count++] = 1 + end;
+    }
+  }
+  assert_ok(r->context, dgm_mesh_create(r->context, lattice->node_count, *lattice->xyz,
+                                        lattice->tet_count, *lattice->tets, regions, triangle_count,
+                                        *triangles, surfaces, 0, &r->mesh));
+  free(regions);
+  free(surfaces);
+  free(triangles);
+}
+
+rig rig_create(rig_recipe recipe) {
+  const double m = recipe.metres > 0 ? recipe.metres : 1;
+  rig r = {.cavity = {.min = {-0.3 * m, 0.2 * m, 0}, .size = {m, 0.9 * m, 0.8 * m}}};
+  assert_int_equal(dgm_context_create(&r.context), DGM_OK);
+  dgrun_lattice lattice;
+  assert_int_equal(dgrun_lattice_create(recipe.cells, recipe.jitter, &lattice), DGM_OK);
+  for (int64_t n = 0; n < lattice.node_count; n++)
+    for (int c = 0; c < 3; c++)
+      lattice.xyz[n][c] =
+          r.cavity.min[c] + r.cavity.size[c] * pow(lattice.xyz[n][c], 1 + recipe.grading);
+  if (recipe.shuffle) renumber(&lattice, recipe.shuffle);
+  create_tagged_mesh(&r, &lattice);
+  dgrun_lattice_free(&lattice);
+
+  const dgm_material vacuum = {.eps_r = 1, .mu_r = 1};
+  assert_ok(r.context, dgm_problem_create(r.mesh, &r.problem));
+  assert_ok(r.context, dgm_problem_set_order(r.problem, recipe.order));
+  assert_ok(r.context, dgm_problem_set_material(r.problem, NULL, &vacuum));
+  assert_ok(r.context, dgm_problem_set_boundary(r.problem, NULL, DGM_BOUNDARY_PEC));
+  return r;
+}
+
+void rig_destroy(rig *r) {
+  dgm_solver_destroy(r->solver);
+  dgm_problem_destroy(r->problem);
+  dgm_mesh_destroy(r->mesh);
+  dgm_context_destroy(r->context);
+}
+
+void rig_add_media(rig *r) {
+  const dgm_material magnetic = {.eps_r = 1.2, .mu_r = 2};
+  const dgm_material lossy = {.eps_r = 4, .mu_r = 1, .sigma = 0.01 / r->cavity.size[0]};
+  assert_ok(r->context, dgm_problem_set_material(r->problem, "1", &magnetic));
+  assert_ok(r->context, dgm_problem_set_material(r->problem, "2", &lossy));
+  assert_ok(r->context, dgm_problem_set_boundary(r->problem, "1", DGM_BOUNDARY_PMC));
+  assert_ok(r->context, dgm_problem_set_boundary(r->problem, "2", DGM_BOUNDARY_ABSORBING));
+}
+
+static void scatter_point(const rig *r, int seed, double point[3]) {
+  for (int c = 0; c < 3; c++)
+    point[c] = r->cavity.min[c] + r->cavity.size[c] * (0.5 + 0.45 * dgm_noise(3 * seed + c));
+}
+
+void rig_add_sources(rig *r) {
+  const double frequency = dgrun_cavity_frequency(&r->cavity);
+  for (int i = 0; i < 2; i++) {
+    /* This moment makes fields about as strong as the mode's. */
+    const dgm_waveform waveform = {.kind = DGM_WAVEFORM_GAUSSIAN,
+                                   .amplitude = 1e-4 * pow(r->cavity.size[0], 2),
+                                   .delay = 0.1 * i / frequency,
+                                   .width = 0.5 / frequency,
+                                   .frequency = (1 + i) * frequency};
+    const double direction[3] = {1, i - 0.5, 2};
+    double at[3];
+    scatter_point(r, RIG_PROBES + i, at);
+    assert_ok(r->context,
+              dgm_problem_add_dipole(r->problem, i ? "late" : "early", at, direction, &waveform));
+  }
+}
+
+void rig_add_probes(rig *r) {
+  for (int i = 0; i < RIG_PROBES; i++) {
+    char name[16];
+    double at[3];
+    snprintf(name, sizeof name, "p%d", i);
+    scatter_point(r, i, at);
+    assert_ok(r->context, dgm_problem_add_probe(r->problem, name, at));
+  }
+}
+
+void rig_plan(rig *r, dgm_options options) {
+  dgm_solver_destroy(r->solver);
+  assert_ok(r->context, dgm_solver_create(r->problem, &options, &r->solver));
+  assert_ok(r->context, dgm_solver_get_plan(r->solver, &r->plan));
+}
+
+void rig_start(rig *r, dgm_options options) {
+  rig_plan(r, options);
+  assert_ok(r->context, dgm_solver_allocate(r->solver));
+}
+
+void rig_set_mode(rig *r) { assert_ok(r->context, dgrun_cavity_set_mode(&r->cavity, r->solver)); }
+
+void rig_set_noise(rig *r) {
+  const int64_t half = r->plan.unknowns / 2;
+  double *values = zeroed(2 * half, sizeof *values);
+  for (int64_t i = 0; i < 2 * half; i++) values[i] = dgm_noise(i) / (i < half ? 1 : DGM_Z0);
+  assert_ok(r->context,
+            dgm_solver_set_fields(r->solver, 0, r->plan.elements, values, values + half));
+  free(values);
+}
+
+void rig_step(rig *r, int64_t steps) { assert_ok(r->context, dgm_solver_step(r->solver, steps)); }
+
+double rig_energy(rig *r) {
+  double joules;
+  assert_ok(r->context, dgm_solver_get_energy(r->solver, &joules));
+  return joules;
+}
+
+rig_values rig_fields(rig *r) {
+  const int64_t half = r->plan.unknowns / 2;
+  double *values = zeroed(2 * half, sizeof *values);
+  assert_ok(r->context,
+            dgm_solver_get_fields(r->solver, 0, r->plan.elements, values, values + half));
+  for (int64_t i = half; i < 2 * half; i++) values[i] *= DGM_Z0;
+  return (rig_values){2 * half, values};
+}
+
+rig_values rig_samples(rig *r) {
+  const int64_t capacity = r->plan.buffered_steps + 1;
+  double *values = zeroed(capacity * RIG_COLUMNS, sizeof *values);
+  int64_t rows;
+  assert_ok(r->context, dgm_solver_read_samples(r->solver, capacity, values, &rows));
+  for (int64_t i = 0; i < rows * RIG_COLUMNS; i++)
+    if ((i % RIG_COLUMNS - 1) % 6 >= 3) values[i] *= DGM_Z0;
+  return (rig_values){rows * RIG_COLUMNS, values};
+}
+
+double rig_distance(rig_values a, rig_values b) {
+  assert_int_equal(a.count, b.count);
+  double difference = 0, size = 0;
+  for (int64_t i = 0; i < a.count; i++) {
+    difference += (a.values[i] - b.values[i]) * (a.values[i] - b.values[i]);
+    size += b.values[i] * b.values[i];
+  }
+  return sqrt(difference / size);
+}
