@@ -1,6 +1,5 @@
 /* A box of equal cells, each cut alike into tetrahedra, prisms or one hexahedron. */
-#include <unistd.h>
-
+#include "core/base/memory.h"
 #include "core/mesh/draft.h"
 
 typedef struct box {
@@ -50,12 +49,13 @@ static dgm_status check_size(dgm_context *context, const box *given) {
   /* Coordinates and buckets; nodes, links, their index, a volume and a place in the region. */
   const double bytes =
       32 * nodes + (4 * topology->vertex_count + 16 * topology->face_count + 12) * elements;
-  const double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+  const double memory = (double)dgm_available_memory();
   if (bytes <= memory && fmax(nodes, elements) < INT32_MAX) return DGM_OK;
-  return dgm_fail(context, DGM_ERR_MEMORY,
-                  "a box of %d x %d x %d cells has %.4g elements and needs %.4g GB for its mesh "
-                  "alone; the limits are %d elements and %.4g GB of memory, so use fewer cells",
-                  cells[0], cells[1], cells[2], elements, bytes / 1e9, INT32_MAX - 1, memory / 1e9);
+  return dgm_fail(
+      context, DGM_ERR_MEMORY,
+      "a box of %d x %d x %d cells has %.4g elements and needs %.4g GB for its mesh "
+      "alone; the limits are %d elements and %.4g GB of free memory, so use fewer cells",
+      cells[0], cells[1], cells[2], elements, bytes / 1e9, INT32_MAX - 1, memory / 1e9);
 }
 
 static dgm_status add_nodes(dgm_draft *draft, const box *given) {

@@ -1,0 +1,8 @@
+/* Reading text as the "C" locale does, whichever locale the host has chosen. */
+#ifndef DGM_BASE_TEXT_H
+#define DGM_BASE_TEXT_H
+
+/* As strtod(): `*end` is set past the number, or to `text` if there is none. */
+double dgm_parse_number(const char *text, const char **end);
+
+#endif
