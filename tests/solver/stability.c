@@ -7,7 +7,7 @@
 #include "support/rig.h"
 
 /* The automatic step's promised share of the true stability limit. */
-static const double lowest_share = 0.75, highest_share = 0.95;
+static const double LOWEST_SHARE = 0.75, HIGHEST_SHARE = 0.95;
 
 static dgm_options path;
 
@@ -78,7 +78,7 @@ static void check_share_by_eigenvalues(const specimen *s) {
     if (cabs(z) > 0.1) share = fmax(share, 1 / room_to_grow(z));
   }
   print_message("%s, order %d: %.3f of the limit\n", s->name, s->recipe.order, share);
-  assert_between(share, lowest_share, highest_share);
+  assert_between(share, LOWEST_SHARE, HIGHEST_SHARE);
   test_free(matrix);
   test_free(real);
   rig_destroy(&r);
@@ -132,8 +132,8 @@ static void the_step_is_near_the_limit_where_noise_starts_to_grow(void **state) 
     const specimen *s = &specimens[i];
     rig r = create_specimen(s);
     rig_start(&r, path);
-    if (grows_at(&r, highest_share)) fail_msg("%s, order %d: too long", s->name, s->recipe.order);
-    if (!grows_at(&r, lowest_share)) fail_msg("%s, order %d: too short", s->name, s->recipe.order);
+    if (grows_at(&r, HIGHEST_SHARE)) fail_msg("%s, order %d: too long", s->name, s->recipe.order);
+    if (!grows_at(&r, LOWEST_SHARE)) fail_msg("%s, order %d: too short", s->name, s->recipe.order);
     rig_destroy(&r);
   }
 }
@@ -167,7 +167,7 @@ static void a_step_above_the_limit_is_refused(void **state) {
   (void)state;
   rig r = rig_create((rig_recipe){.order = 2, .cells = {2, 2, 2}});
   rig_plan(&r, path);
-  const double steps[] = {r.plan.time_step / lowest_share, -r.plan.time_step, NAN, INFINITY};
+  const double steps[] = {r.plan.time_step / LOWEST_SHARE, -r.plan.time_step, NAN, INFINITY};
   for (size_t i = 0; i < sizeof steps / sizeof *steps; i++) {
     dgm_options options = path;
     options.time_step = steps[i];
