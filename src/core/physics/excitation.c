@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/physics/dipole.h"
+#include "core/physics/stirring.h"
 #include "core/physics/waveform.h"
 
 dgm_status dgm_excitation_add_signal(dgm_context *context, dgm_excitation *excitation,
@@ -62,7 +63,11 @@ static dgm_status add_dipoles(const dgm_problem *problem, const dgm_assignment *
 dgm_status dgm_excitation_build(const dgm_problem *problem, const dgm_assignment *assignment,
                                 const dgm_reference *reference, dgm_excitation *excitation) {
   *excitation = (dgm_excitation){.band = {problem->band[0], problem->band[1]}};
-  return add_dipoles(problem, assignment, reference, excitation);
+  if (problem->wants_resonances && problem->band[1] == 0)
+    DGM_TRY(dgm_stirring_choose_band(problem, assignment, excitation->band));
+  DGM_TRY(add_dipoles(problem, assignment, reference, excitation));
+  if (!problem->wants_resonances || excitation->signal_count > 0) return DGM_OK;
+  return dgm_stirring_add_currents(problem, assignment, reference, excitation);
 }
 
 void dgm_excitation_free(dgm_excitation *excitation) {

@@ -172,6 +172,14 @@ double dgm_waveform_end(const dgm_waveform *waveform) {
   return INFINITY;
 }
 
+double dgm_waveform_cutoff(const dgm_waveform *waveform) {
+  const dgm_waveform *w = waveform;
+  if (w->kind == DGM_WAVEFORM_PULSE) return w->frequency + pulse_depth / (2 * DGM_PI * w->delay);
+  if (w->kind == DGM_WAVEFORM_GAUSSIAN && w->delay >= gaussian_reach * w->width)
+    return w->frequency + gaussian_reach / (DGM_PI * w->width);
+  return INFINITY;
+}
+
 dgm_status dgm_waveform_top_frequency(dgm_context *context, const dgm_waveform *waveform,
                                       double *hertz) {
   const dgm_waveform *w = waveform;

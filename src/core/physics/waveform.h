@@ -20,6 +20,9 @@ double dgm_waveform_peak(const dgm_waveform *waveform);
 /* The time after which it is negligible; infinite if it goes on. */
 double dgm_waveform_end(const dgm_waveform *waveform);
 
+/* The frequency above which its spectrum is negligible; infinite if it has a kink or a jump. */
+double dgm_waveform_cutoff(const dgm_waveform *waveform);
+
 /* The frequency above which its spectrum stays below a tenth of the peak; zero for a pulse, which
  * takes it from the band. */
 dgm_status dgm_waveform_top_frequency(dgm_context *context, const dgm_waveform *waveform,

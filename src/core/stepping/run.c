@@ -1,52 +1,272 @@
 #include "dgmaxwell/run.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "core/base/numbers.h"
-#include "core/stepping/solver.h"
+#include "core/monitors/resonances.h"
+#include "core/monitors/settling.h"
+#include "core/physics/waveform.h"
+#include "core/stepping/pace.h"
+
+enum { FEWEST_STRETCHES = 25, ENOUGH_STRETCHES = 200, RISES_OF_A_TREND = 3 };
+
+/* Most of a year at a GPU's best. */
+static const double MOST_STEPS = 1e12;
+
+/* A stable step can raise the energy by some tens of per cent for a moment, but not by this. */
+static const double UNSTABLE_GROWTH = 2;
 
 struct dgm_run {
   dgm_solver *solver;
+  const dgm_problem *problem;
+  dgm_domain domain;
   dgm_progress progress;
+  double sources_end; /* In seconds; infinite if they go on. */
+  int64_t end_step;   /* Zero without an end time. */
+  bool has_begun;
+
+  int rises; /* The stretches in a row that have raised the energy with no source. */
+  double energy_before_rises, peak_energy;
+
+  dgm_gauges gauges;
+  dgm_resonance_search search; /* If resonances are asked for. */
+  dgm_settling settling;       /* Otherwise, if there is no end time. */
 };
+
+static bool is_searching(const dgm_run *run) {
+  return run->problem->wants_resonances && run->search.verdict == DGM_STOP_NOT_YET;
+}
+
+static bool waits_to_settle(const dgm_run *run) {
+  return !run->problem->wants_resonances && run->end_step == 0;
+}
+
+/* The first step at or after a time, give or take rounding. */
+static dgm_status step_at(const dgm_run *run, double seconds, const char *what, int64_t *step) {
+  const double dt = run->solver->plan.time_step, steps = ceil(seconds / dt * (1 - 1e-15));
+  if (steps > MOST_STEPS)
+    return dgm_fail(run->solver->context, DGM_ERR_INPUT,
+                    "%s at %g s is %.2g steps of %g s away, which would never finish; check the "
+                    "units of the times, the band and the mesh",
+                    what, seconds, steps, dt);
+  *step = (int64_t)steps;
+  return DGM_OK;
+}
+
+static dgm_status check_that_it_ends(const dgm_run *run) {
+  dgm_context *context = run->solver->context;
+  if (isinf(run->sources_end) && run->problem->wants_resonances)
+    return dgm_fail(context, DGM_ERR_INPUT,
+                    "resonances ring once the sources have ended, and a sine never ends; give a "
+                    "pulse, or no source at all");
+  if (isinf(run->sources_end) && run->end_step == 0)
+    return dgm_fail(context, DGM_ERR_INPUT,
+                    "a sine never ends, so the run would not either; give an end time");
+  if (waits_to_settle(run) && run->domain.is_lossless)
+    return dgm_fail(context, DGM_ERR_INPUT,
+                    "nothing conducts or absorbs, so the fields would ring for ever; give an end "
+                    "time, or ask for the resonances");
+  return DGM_OK;
+}
+
+static void update_forecast(dgm_run *run) {
+  dgm_progress *now = &run->progress;
+  const int64_t guess =
+      waits_to_settle(run) ? run->settling.expected_steps : run->search.expected_steps;
+  if (now->stop != DGM_STOP_NOT_YET)
+    now->expected_steps = now->steps;
+  else
+    now->expected_steps = run->end_step ? run->end_step : dgm_max(guess, now->steps + 1);
+}
+
+/* For a solver that stands where it does now. */
+static dgm_status plan_monitors(dgm_run *run, bool has_own_fields) {
+  dgm_solver *solver = run->solver;
+  if (!run->problem->wants_resonances && run->end_step > 0) return DGM_OK;
+  int64_t start, crossing;
+  DGM_TRY(step_at(run, run->sources_end, "the end of the sources", &start));
+  start = dgm_max(start, solver->steps + 1);
+  if (run->problem->wants_resonances)
+    return dgm_resonances_plan(solver, &run->domain, start, has_own_fields, &run->search);
+  DGM_TRY(
+      step_at(run, run->domain.optical_diagonal / DGM_C0, "one crossing of the mesh", &crossing));
+  run->settling = dgm_settling_plan(start, crossing);
+  return DGM_OK;
+}
+
+static dgm_status check_end_time(const dgm_run *run) {
+  if (!run->problem->wants_resonances || run->end_step == 0 ||
+      run->end_step >= dgm_resonances_earliest_step(&run->search))
+    return DGM_OK;
+  return dgm_fail(run->solver->context, DGM_ERR_INPUT,
+                  "the run ends at %g s, too soon to find resonances, which ring once the sources "
+                  "have ended at %g s; give no end time, or one after about %.2g s",
+                  run->problem->end_time, run->sources_end,
+                  (double)run->search.expected_steps * run->solver->plan.time_step);
+}
+
+static dgm_status plan(dgm_run *run) {
+  const dgm_discretisation *d = &run->solver->discretisation;
+  for (int s = 0; s < d->excitation.signal_count; s++)
+    run->sources_end = fmax(run->sources_end, dgm_waveform_end(&d->excitation.signals[s]));
+  DGM_TRY(step_at(run, run->problem->end_time, "the end time", &run->end_step));
+  if (run->problem->wants_resonances || run->end_step == 0)
+    DGM_TRY(dgm_survey_domain(run->problem, &d->assignment, &run->domain));
+  DGM_TRY(check_that_it_ends(run));
+  DGM_TRY(plan_monitors(run, false));
+  DGM_TRY(check_end_time(run));
+  DGM_TRY(dgm_solver_get_time(run->solver, &run->progress.steps, &run->progress.time));
+  update_forecast(run);
+  return DGM_OK;
+}
 
 dgm_status dgm_run_create(dgm_solver *solver, dgm_run **run) {
   if (run) *run = NULL;
   if (!solver) return DGM_ERR_STATE;
   if (!run) return dgm_fail(solver->context, DGM_ERR_INPUT, "`run` is null");
-  const dgm_problem *problem = solver->discretisation.problem;
-  if (problem->end_time == 0 || problem->wants_resonances)
-    return dgm_fail(solver->context, DGM_ERR_INPUT, "a run needs an end time and no resonances");
-  DGM_TRY(DGM_NEW(solver->context, *run, 1));
-  (*run)->solver = solver;
-  (*run)->progress.expected_steps = (int64_t)ceil(problem->end_time / solver->plan.time_step);
-  return DGM_OK;
+  dgm_run *r;
+  DGM_TRY(DGM_NEW(solver->context, r, 1));
+  r->solver = solver;
+  r->problem = solver->discretisation.problem;
+  const dgm_status status = plan(r);
+  if (status == DGM_OK)
+    *run = r;
+  else
+    dgm_run_destroy(r);
+  return status;
 }
 
-void dgm_run_destroy(dgm_run *run) { free(run); }
+static void release_monitors(dgm_run *run) {
+  dgm_resonances_free(&run->search);
+  dgm_settling_free(&run->settling);
+  dgm_gauges_free(&run->gauges);
+}
+
+void dgm_run_destroy(dgm_run *run) {
+  if (!run) return;
+  release_monitors(run);
+  free(run);
+}
 
 dgm_status dgm_run_get_progress(const dgm_run *run, dgm_progress *progress) {
-  if (!run || !progress) return DGM_ERR_STATE;
+  if (!run) return DGM_ERR_STATE;
+  if (!progress) return dgm_fail(run->solver->context, DGM_ERR_INPUT, "`progress` is null");
   *progress = run->progress;
   return DGM_OK;
 }
 
-dgm_status dgm_run_advance(dgm_run *run, dgm_progress *progress) {
-  if (!run) return DGM_ERR_STATE;
+static dgm_status measure(dgm_run *run) {
+  DGM_TRY(dgm_solver_get_time(run->solver, &run->progress.steps, &run->progress.time));
+  return dgm_solver_get_energy(run->solver, &run->progress.energy);
+}
+
+/* Only now are the host's initial fields known. */
+static dgm_status begin(dgm_run *run) {
   dgm_solver *solver = run->solver;
+  run->has_begun = false;
+  DGM_TRY(measure(run));
+  const bool has_own_fields = run->progress.energy > 0;
+  if (solver->discretisation.excitation.signal_count == 0 && !has_own_fields && run->end_step == 0)
+    return dgm_fail(solver->context, DGM_ERR_INPUT,
+                    "nothing drives the fields; add a source, set initial fields, or ask for the "
+                    "resonances");
+  if (is_searching(run) || waits_to_settle(run)) {
+    release_monitors(run);
+    DGM_TRY(plan_monitors(run, has_own_fields));
+    DGM_TRY(dgm_gauges_place(solver, &run->gauges));
+    DGM_TRY(is_searching(run) ? dgm_resonances_start(&run->search, &run->gauges)
+                              : dgm_settling_start(&run->settling, &run->gauges));
+  }
+  update_forecast(run);
+  run->has_begun = true;
+  return DGM_OK;
+}
+
+/* The energy costs a few stages and a wait, so a stretch has at least 32 steps and 3 ms, unless the
+ * whole run is short. It grows with the run, up to a second. */
+static int64_t stretch_length(const dgm_run *run) {
+  const double seconds = dgm_nominal_step_seconds(&run->solver->plan);
+  const double expected = (double)run->progress.expected_steps;
+  const double least = fmin(fmax(32, 3e-3 / seconds), expected / FEWEST_STRETCHES);
+  const double length = fmax(least, fmin(expected / ENOUGH_STRETCHES, 1 / seconds));
+  return dgm_max(1, dgm_min((int64_t)length, run->solver->plan.buffered_steps - 1));
+}
+
+static dgm_status step_stretch(dgm_run *run) {
+  dgm_solver *solver = run->solver;
+  int64_t end = solver->steps + stretch_length(run);
+  if (run->end_step > 0) end = dgm_min(end, dgm_max(run->end_step, solver->steps));
+  DGM_TRY(dgm_probes_check_room(solver, end - solver->steps));
+  while (is_searching(run)) {
+    const int64_t reading = dgm_record_next_step(&run->search.plan, solver->steps);
+    if (reading > end) break;
+    DGM_TRY(dgm_solver_step(solver, reading - solver->steps));
+    DGM_TRY(dgm_resonances_observe(&run->search));
+    if (!is_searching(run) && run->end_step == 0) return DGM_OK;
+  }
+  return dgm_solver_step(solver, end - solver->steps);
+}
+
+static dgm_status check_growth(dgm_run *run, const dgm_progress *before) {
+  const dgm_progress *now = &run->progress;
+  const dgm_plan *plan = &run->solver->plan;
+  run->peak_energy = fmax(run->peak_energy, before->energy);
+  const bool is_rise = before->time >= run->sources_end && now->energy > before->energy;
+  if (run->rises == 0) run->energy_before_rises = before->energy;
+  run->rises = is_rise ? run->rises + 1 : 0;
+  /* What is left far below the peak is rounding, and may wander. */
+  const double limit = UNSTABLE_GROWTH * fmax(run->energy_before_rises, 1e-10 * run->peak_energy);
+  if (isfinite(now->energy) && (run->rises < RISES_OF_A_TREND || now->energy < limit))
+    return DGM_OK;
+  return dgm_fail(run->solver->context, DGM_ERR_NUMERICS,
+                  "the energy has grown from %g J to %g J by step %" PRId64
+                  " (%g s), which no source explains, so the time step of %g s is not stable; "
+                  "shorten it, %sor improve the mesh near element %" PRId64,
+                  run->energy_before_rises, now->energy, now->steps, now->time, plan->time_step,
+                  plan->precision == DGM_SINGLE ? "use double precision, " : "",
+                  plan->limiting_elements[0]);
+}
+
+static dgm_status judge(dgm_run *run) {
   dgm_progress *now = &run->progress;
-  const int64_t stretch = dgm_max(1, dgm_min(32, solver->plan.buffered_steps - 1));
-  DGM_TRY(dgm_solver_step(solver, dgm_min(stretch, now->expected_steps - solver->steps)));
-  DGM_TRY(dgm_solver_get_time(solver, &now->steps, &now->time));
-  DGM_TRY(dgm_solver_get_energy(solver, &now->energy));
-  if (now->steps >= now->expected_steps) now->stop = DGM_STOP_END_TIME;
-  return dgm_run_get_progress(run, progress);
+  if (waits_to_settle(run)) {
+    DGM_TRY(dgm_settling_observe(&run->settling));
+    now->stop = run->settling.verdict;
+  } else if (run->end_step == 0) {
+    now->stop = run->search.verdict;
+  } else if (now->steps >= run->end_step) {
+    if (is_searching(run)) DGM_TRY(dgm_resonances_conclude(&run->search));
+    now->stop = DGM_STOP_END_TIME;
+  }
+  update_forecast(run);
+  return DGM_OK;
+}
+
+static dgm_status advance(dgm_run *run) {
+  /* Steps that the host took by itself leave a gap, so the monitors start anew. */
+  if (!run->has_begun || run->solver->steps != run->progress.steps) DGM_TRY(begin(run));
+  const dgm_progress before = run->progress;
+  DGM_TRY(step_stretch(run));
+  DGM_TRY(measure(run));
+  DGM_TRY(check_growth(run, &before));
+  return judge(run);
+}
+
+dgm_status dgm_run_advance(dgm_run *run, dgm_progress *progress) {
+  DGM_TRY(dgm_run_get_progress(run, progress));
+  if (run->progress.stop != DGM_STOP_NOT_YET) return DGM_OK;
+  const dgm_status status = advance(run);
+  *progress = run->progress;
+  return status;
 }
 
 dgm_status dgm_run_get_resonances(const dgm_run *run, const dgm_resonance **resonances,
                                   int *count) {
-  if (!run || !resonances || !count) return DGM_ERR_STATE;
-  *resonances = NULL;
-  *count = 0;
+  if (!run) return DGM_ERR_STATE;
+  if (!resonances || !count)
+    return dgm_fail(run->solver->context, DGM_ERR_INPUT, "`resonances` or `count` is null");
+  *resonances = run->search.modes.list;
+  *count = run->search.modes.count;
   return DGM_OK;
 }

@@ -1,0 +1,40 @@
+/* The fields as a bounded list of numbers, whatever the mesh's size. Each channel is linear in the
+ * fields, and the stored energy and the losses are weighted sums of their squares. */
+#ifndef DGM_MONITORS_GAUGES_H
+#define DGM_MONITORS_GAUGES_H
+
+#include "core/stepping/solver.h"
+
+/* What a channel's square adds to each integral over the mesh, in the system's units. */
+typedef struct dgm_channel {
+  double field;    /* E^2 */
+  double stored;   /* eps E^2. A mode keeps as much in H, so this is its whole energy. */
+  double absorbed; /* The power that conductors and absorbing faces take. */
+  double damped;   /* The power that the scheme's penalty on jumps takes. */
+} dgm_channel;
+
+typedef struct dgm_gauges {
+  dgm_solver *solver;
+  int64_t count;
+  dgm_channel *channels;
+
+  int32_t slot_count, volume_count, face_count;
+  int32_t *slots; /* Those of the volume gauges, then neighbours. */
+  double *values; /* [slot_count][a slot's coefficients] */
+  struct dgm_volume_gauge *volumes;
+  struct dgm_face_gauge *faces;
+  int volume_modes, face_modes;
+  double *volume_patterns, *face_patterns;
+} dgm_gauges;
+
+/* The solver need not be allocated. Release the result with dgm_gauges_free(), on failure too. */
+dgm_status dgm_gauges_place(dgm_solver *solver, dgm_gauges *gauges);
+void dgm_gauges_free(dgm_gauges *gauges);
+
+/* Waits for the engine, and reads every channel of its state. */
+dgm_status dgm_gauges_read(dgm_gauges *gauges, double *readings);
+
+/* The norm of the difference between two readings. NULL stands for no field. */
+double dgm_gauges_distance(const dgm_gauges *gauges, const double *readings, const double *from);
+
+#endif
