@@ -15,13 +15,13 @@
 
 /* Unrolled code with a sanitizer's checks in it takes minutes to compile. */
 #if defined(__SANITIZE_ADDRESS__) || !defined(__OPTIMIZE__)
-#define UNROLLED
+#define UNROLLED_FOR for
 #elif defined(__clang__)
-#define UNROLLED _Pragma("clang loop unroll(full)")
+#define UNROLLED_FOR _Pragma("clang loop unroll(full)") for
 #else
-#define UNROLLED _Pragma("GCC unroll 16")
+#define UNROLLED_FOR _Pragma("GCC unroll 16") for
 #endif
-#define ROLLED _Pragma("GCC unroll 1")
+#define ROLLED_FOR _Pragma("GCC unroll 1") for
 
 #define JOIN_EXPANDED(a, b) a##_##b
 #define JOIN(a, b) JOIN_EXPANDED(a, b)
@@ -93,17 +93,18 @@ SIMD_INLINE double eight_bytes(const char *from) {
 SIMD_INLINE dgm_pair gather(const char *const from[LANES], int offset) {
 #if DGM_SINGLE_PRECISION && DGM_VECTOR_BYTES == 64
   __m512d x = _mm512_set1_pd(eight_bytes(from[0] + offset));
-  UNROLLED for (int lane = 1; lane < LANES; lane++) x =
-      _mm512_mask_broadcastsd_pd(x, 1 << lane, _mm_set_sd(eight_bytes(from[lane] + offset)));
+  UNROLLED_FOR (int lane = 1; lane < LANES; lane++)
+    x = _mm512_mask_broadcastsd_pd(x, 1 << lane, _mm_set_sd(eight_bytes(from[lane] + offset)));
   return (dgm_pair)x;
 #elif DGM_SINGLE_PRECISION
   double __attribute__((vector_size(DGM_VECTOR_BYTES))) x = {0};
-  UNROLLED for (int lane = 0; lane < LANES; lane++) x[lane] = eight_bytes(from[lane] + offset);
+  UNROLLED_FOR (int lane = 0; lane < LANES; lane++) x[lane] = eight_bytes(from[lane] + offset);
   return (dgm_pair)x;
 #elif DGM_VECTOR_BYTES == 64
   __m512 x = _mm512_broadcast_f32x4(_mm_loadu_ps((const float *)(from[0] + offset)));
-  UNROLLED for (int lane = 1; lane < LANES; lane++) x = _mm512_mask_broadcast_f32x4(
-      x, 0xf << 4 * lane, _mm_loadu_ps((const float *)(from[lane] + offset)));
+  UNROLLED_FOR (int lane = 1; lane < LANES; lane++)
+    x = _mm512_mask_broadcast_f32x4(x, 0xf << 4 * lane,
+                                    _mm_loadu_ps((const float *)(from[lane] + offset)));
   return (dgm_pair)x;
 #elif DGM_VECTOR_BYTES == 32
   return _mm256_insertf128_pd(

@@ -21,7 +21,8 @@ static dgm_pair half_product(const dgm_reference *r, dgm_pair (*u)[3], const dgm
   for (int i = 0; i < r->nodes; i++, mass += r->nodes) {
     dgm_pair v[3];
     for (int c = 0; c < 3; c++) v[c] = mass[i] / 2 * u[i][c];
-    for (int j = 0; j < i; j++) UNROLLED for (int c = 0; c < 3; c++) v[c] += mass[j] * u[j][c];
+    for (int j = 0; j < i; j++)
+      UNROLLED_FOR (int c = 0; c < 3; c++) v[c] += mass[j] * u[j][c];
     sum += dgm_energy_product(u[i], v, g);
   }
   return sum;

@@ -33,20 +33,20 @@ SIMD_INLINE int64_t block_bytes(int order) { return (int64_t)dgm_tet_nodes(order
 /* Sets k to the curl. */
 SIMD_INLINE void differentiate(const element_block *b, dgm_pair *k) {
   dgm_pair curl[DGM_MAX_NODES][3];
-  ROLLED for (int i = 0; i < dgm_tet_nodes(b->order - 1); i++) {
+  ROLLED_FOR (int i = 0; i < dgm_tet_nodes(b->order - 1); i++) {
     dgm_pair u[4][3];
-    UNROLLED for (int v = 0; v < 4; v++) UNROLLED for (int c = 0; c < 3; c++) u[v][c] =
-        node_at(b->u, b->pattern->raised[i][v])[c];
+    UNROLLED_FOR (int v = 0; v < 4; v++)
+      UNROLLED_FOR (int c = 0; c < 3; c++) u[v][c] = node_at(b->u, b->pattern->raised[i][v])[c];
     dgm_curl((const dgm_pair(*)[3])u, curl[i]);
   }
-  ROLLED for (int i = 0; i < dgm_tet_nodes(b->order); i++, k += 3) {
+  ROLLED_FOR (int i = 0; i < dgm_tet_nodes(b->order); i++, k += 3) {
     const int32_t *from = b->pattern->elevation[i].from;
     const real *weights = b->pattern->elevation[i].weights.BY_PRECISION(as_double, as_float);
     dgm_pair sum[3];
-    UNROLLED for (int c = 0; c < 3; c++) sum[c] = weights[0] * node_at(curl[0], from[0])[c];
-    UNROLLED for (int v = 1; v < 4; v++) UNROLLED for (int c = 0; c < 3; c++) sum[c] +=
-        weights[v] * node_at(curl[0], from[v])[c];
-    UNROLLED for (int c = 0; c < 3; c++) k[c] = sum[c];
+    UNROLLED_FOR (int c = 0; c < 3; c++) sum[c] = weights[0] * node_at(curl[0], from[0])[c];
+    UNROLLED_FOR (int v = 1; v < 4; v++)
+      UNROLLED_FOR (int c = 0; c < 3; c++) sum[c] += weights[v] * node_at(curl[0], from[v])[c];
+    UNROLLED_FOR (int c = 0; c < 3; c++) k[c] = sum[c];
   }
 }
 
@@ -65,16 +65,17 @@ SIMD_INLINE real trace_weight(int face, int edge, int component) {
 SIMD_INLINE void find_far_sides(const element_block *b, int face, far_sides *far) {
   real weights[4][3][2];
   const char *weights_of[LANES];
-  UNROLLED for (int f = 0; f < 4; f++) UNROLLED for (int c = 0; c < 3; c++)
-      UNROLLED for (int e = 0; e < 2; e++) weights[f][c][e] = trace_weight(f, e, c);
-  UNROLLED for (int lane = 0; lane < LANES; lane++) {
+  UNROLLED_FOR (int f = 0; f < 4; f++)
+    UNROLLED_FOR (int c = 0; c < 3; c++)
+      UNROLLED_FOR (int e = 0; e < 2; e++) weights[f][c][e] = trace_weight(f, e, c);
+  UNROLLED_FOR (int lane = 0; lane < LANES; lane++) {
     const uint32_t link = b->links[lane][face], slot = link / 4;
     far->element[lane] =
         b->vector + slot / LANES * block_bytes(b->order) + (size_t)(slot % LANES) * PAIR_BYTES;
     far->places[lane] = b->pattern->layers[link % 4];
     weights_of[lane] = (const char *)weights[link % 4];
   }
-  UNROLLED for (int c = 0; c < 3; c++) {
+  UNROLLED_FOR (int c = 0; c < 3; c++) {
     const dgm_pair both = gather(weights_of, c * PAIR_BYTES);
     far->weights[0][c] = first_halves(both);
     far->weights[1][c] = second_halves(both);
@@ -85,15 +86,15 @@ SIMD_INLINE void find_jump(const element_block *b, int face, const far_sides *fa
                            dgm_pair jump[2]) {
   const dgm_pair *own = node_at(b->u, b->pattern->layers[face][node]);
   const char *from[LANES];
-  UNROLLED for (int lane = 0; lane < LANES; lane++) from[lane] =
-      far->element[lane] + far->places[lane][node];
+  UNROLLED_FOR (int lane = 0; lane < LANES; lane++)
+    from[lane] = far->element[lane] + far->places[lane][node];
   dgm_pair other[3];
-  UNROLLED for (int c = 0; c < 3; c++) other[c] = gather(from, c * DGM_VECTOR_BYTES);
-  UNROLLED for (int e = 0; e < 2; e++) {
+  UNROLLED_FOR (int c = 0; c < 3; c++) other[c] = gather(from, c * DGM_VECTOR_BYTES);
+  UNROLLED_FOR (int e = 0; e < 2; e++) {
     const dgm_pair along = own[dgm_trace_component(face, e)];
     jump[e] = far->weights[e][0] * other[0] - (face == 0 ? along - own[0] : along);
     /* The first edge never takes component 2. */
-    UNROLLED for (int c = 1; c < 2 + e; c++) jump[e] += far->weights[e][c] * other[c];
+    UNROLLED_FOR (int c = 1; c < 2 + e; c++) jump[e] += far->weights[e][c] * other[c];
   }
 }
 
@@ -106,7 +107,7 @@ SIMD_INLINE void find_flux(const element_block *b, int face, dgm_pair flux[3][DG
   far_sides far;
   dgm_face_metric(face, b->g, metric);
   find_far_sides(b, face, &far);
-  ROLLED for (int node = 0; node < dgm_triangle_nodes(b->order); node++) {
+  ROLLED_FOR (int node = 0; node < dgm_triangle_nodes(b->order); node++) {
     dgm_pair jump[2], along[2];
     find_jump(b, face, &far, node, jump);
     dgm_flux(jump, metric, central, penalty, along);
@@ -137,29 +138,30 @@ SIMD_INLINE dgm_pair elevated(int order, const dgm_pair *flux, int aq, int ar) {
  * scaled by factorials, each of its reductions is a plain sum of three. */
 SIMD_INLINE void lift(int order, const dgm_pair *flux, const int32_t *places, dgm_pair *component) {
   dgm_pair layer[DGM_MAX_ORDER + 2][DGM_MAX_ORDER + 2]; /* [ar][aq] */
-  UNROLLED for (int ar = 0; ar <= order + 1; ar++)
-      UNROLLED for (int aq = 0; aq <= order + 1 - ar; aq++) layer[ar][aq] =
-          elevated(order, flux, aq, ar);
-  UNROLLED for (int depth = 0; depth <= order; depth++)
-      UNROLLED for (int ar = 0; ar <= order - depth; ar++)
-          UNROLLED for (int aq = 0; aq <= order - depth - ar; aq++) {
-    const double scale = factorials[depth + 1] * factorial_product(order - depth - aq - ar, aq, ar);
-    layer[ar][aq] += layer[ar][aq + 1] + layer[ar + 1][aq];
-    *node_at(component, *places++) += (real)((depth % 2 ? -1 : 1) / scale) * layer[ar][aq];
-  }
+  UNROLLED_FOR (int ar = 0; ar <= order + 1; ar++)
+    UNROLLED_FOR (int aq = 0; aq <= order + 1 - ar; aq++)
+      layer[ar][aq] = elevated(order, flux, aq, ar);
+  UNROLLED_FOR (int depth = 0; depth <= order; depth++)
+    UNROLLED_FOR (int ar = 0; ar <= order - depth; ar++)
+      UNROLLED_FOR (int aq = 0; aq <= order - depth - ar; aq++) {
+        const double scale =
+            factorials[depth + 1] * factorial_product(order - depth - aq - ar, aq, ar);
+        layer[ar][aq] += layer[ar][aq + 1] + layer[ar + 1][aq];
+        *node_at(component, *places++) += (real)((depth % 2 ? -1 : 1) / scale) * layer[ar][aq];
+      }
 }
 
 SIMD_INLINE void add_faces(const element_block *b, dgm_pair *k) {
-  ROLLED for (int face = 0; face < 4; face++) {
+  ROLLED_FOR (int face = 0; face < 4; face++) {
     dgm_pair flux[3][DGM_MAX_FACE_NODES];
     if (face == 0)
       find_flux(b, 0, flux);
     else
       find_flux(b, face, flux);
     const int rows = face == 0 ? 3 : 2;
-    ROLLED for (int row = 0; row < rows; row++)
-        lift(b->order, flux[row], b->pattern->layers[face],
-             k + (row < 2 ? dgm_trace_component(face, row) : 0));
+    ROLLED_FOR (int row = 0; row < rows; row++)
+      lift(b->order, flux[row], b->pattern->layers[face],
+           k + (row < 2 ? dgm_trace_component(face, row) : 0));
   }
 }
 
@@ -171,14 +173,14 @@ SIMD_INLINE void update(const element_block *b, const dgm_sweep *sweep, const dg
   const dgm_pair *state = (const dgm_pair *)((const char *)sweep->state + offset);
   dgm_pair *out = (dgm_pair *)((char *)sweep->out + offset);
   const bool streams = sweep->uncached && out != state;
-  ROLLED for (int i = 0; i < 3 * dgm_tet_nodes(b->order); i += 3) {
+  ROLLED_FOR (int i = 0; i < 3 * dgm_tet_nodes(b->order); i += 3) {
     dgm_pair rate[3];
     dgm_rate(k + i, b->g, response, rate);
-    UNROLLED for (int c = 0; c < 3; c++) rate[c] += keep * state[i + c] - loss * b->u[i + c];
+    UNROLLED_FOR (int c = 0; c < 3; c++) rate[c] += keep * state[i + c] - loss * b->u[i + c];
     if (streams)
-      UNROLLED for (int c = 0; c < 3; c++) stream(out + i + c, rate[c]);
+      UNROLLED_FOR (int c = 0; c < 3; c++) stream(out + i + c, rate[c]);
     else
-      UNROLLED for (int c = 0; c < 3; c++) out[i + c] = rate[c];
+      UNROLLED_FOR (int c = 0; c < 3; c++) out[i + c] = rate[c];
   }
 }
 
@@ -191,9 +193,10 @@ SIMD_INLINE void step_block(int order, const dgm_sweep *sweep, int64_t block) {
                      .vector = sweep->in,
                      .u = (const dgm_pair *)((const char *)sweep->in + offset),
                      .links = (const uint32_t(*)[4])tables->links + slot};
-  UNROLLED for (int lane = 0; lane < LANES; lane++) b.media[lane] =
-      (const char *)tables->media.data + (int64_t)tables->medium_of[slot + lane] * MEDIUM_BYTES;
-  UNROLLED for (int i = 0; i < 6; i += 2) {
+  UNROLLED_FOR (int lane = 0; lane < LANES; lane++)
+    b.media[lane] =
+        (const char *)tables->media.data + (int64_t)tables->medium_of[slot + lane] * MEDIUM_BYTES;
+  UNROLLED_FOR (int i = 0; i < 6; i += 2) {
     b.g[i] = first_halves(metrics[i / 2]);
     b.g[i + 1] = second_halves(metrics[i / 2]);
   }
