@@ -10,8 +10,12 @@
 #include "cpu/cpu.h"
 #include "cpu/team.h"
 
-/* Vectors beyond this many bytes for each thread are taken not to stay in the cache. */
-enum { CACHE_BYTES = 8 << 20 };
+/* Typical sizes: what a system reports includes cache that other programs or guests hold. */
+enum {
+  CORE_CACHE_BYTES = 1 << 20,
+  CACHE_BYTES_PER_THREAD = 6 << 20,
+  SHARED_CACHE_BYTES = 32 << 20
+};
 
 typedef struct cpu_engine {
   dgm_engine base;
@@ -49,6 +53,7 @@ static int64_t lay_out(cpu_engine *e, const dgm_plan *plan, dgm_arena *arena) {
   take_pairs(arena, &e->tables.media, system->medium_count);
   take_pairs(arena, &e->tables.metrics, system->slot_count);
   DGM_TAKE(arena, e->tables.links, system->slot_count);
+  DGM_TAKE(arena, e->tables.distant, system->slot_count / lanes);
   DGM_TAKE(arena, e->tables.medium_of, system->slot_count);
   DGM_TAKE(arena, e->energies, system->slot_count / DGM_SLOT_ALIGNMENT);
   for (int v = 0; v < 2; v++) {
@@ -82,6 +87,17 @@ static dgm_task over_blocks(const cpu_engine *e, int32_t slots,
                     .item_values = lanes * dgm_system_slot_values(e->system)};
 }
 
+static uint32_t find_distant_links(const cpu_engine *e, int64_t block) {
+  const int lanes = e->vectors[DGM_STATE].lanes;
+  const int64_t reach = DGM_REACH_BYTES / dgm_pairs_slot_bytes(&e->vectors[DGM_STATE]);
+  uint32_t distant = 0;
+  for (int bit = 0; bit < 4 * lanes; bit++) {
+    const int64_t slot = block * lanes + bit / 4, far = e->system->links[slot][bit % 4] / 4;
+    if (llabs(far - slot) > reach && far != e->system->slot_count - 1) distant |= 1U << bit;
+  }
+  return distant;
+}
+
 static void fill_blocks(void *engine, int64_t first_block, int64_t end_block) {
   const cpu_engine *e = engine;
   const int lanes = e->vectors[DGM_STATE].lanes;
@@ -89,6 +105,8 @@ static void fill_blocks(void *engine, int64_t first_block, int64_t end_block) {
   const int64_t slot_bytes = dgm_pairs_slot_bytes(&e->vectors[DGM_STATE]);
   for (int v = 0; v < 2; v++)
     memset((char *)e->vectors[v].data + first * slot_bytes, 0, (end - first) * slot_bytes);
+  for (int64_t block = first_block; block < end_block; block++)
+    e->tables.distant[block] = find_distant_links(e, block);
   for (int32_t slot = (int32_t)first; slot < end; slot++) {
     memcpy(e->tables.links[slot], e->system->links[slot], sizeof *e->tables.links);
     e->tables.medium_of[slot] = e->system->medium_of[slot];
@@ -197,6 +215,7 @@ static dgm_status take_stage(dgm_engine *engine, const dgm_stage *stage) {
                    .out = &e->vectors[stage->in == DGM_STATE ? DGM_SCRATCH : DGM_STATE]};
   if (stage->amplitude_row != DGM_NO_SOURCES)
     job.amplitudes = e->amplitudes + (int64_t)stage->amplitude_row * system->signal_count;
+  const int64_t threads = e->team.threads;
   job.sweep = (dgm_sweep){
       .tables = &e->tables,
       .in = e->vectors[stage->in].data,
@@ -206,7 +225,9 @@ static dgm_status take_stage(dgm_engine *engine, const dgm_stage *stage) {
       .scale = stage->scale,
       .slot_count = system->slot_count,
       .backwards = stage->in == DGM_SCRATCH, /* Start on what the last stage left in the cache. */
-      .uncached = e->base.bytes / e->team.threads > CACHE_BYTES};
+      .prefetches = e->base.bytes > threads * CORE_CACHE_BYTES,
+      .streams = stage->in == DGM_STATE &&
+                 e->base.bytes > SHARED_CACHE_BYTES + threads * CACHE_BYTES_PER_THREAD};
   for (int g = 0; g < system->group_count; g++) {
     job.group = &system->groups[g];
     dgm_task task = over_blocks(e, job.group->count, step_blocks, &job);

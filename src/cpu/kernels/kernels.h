@@ -5,6 +5,10 @@
 #include "core/scheme/system.h"
 #include "cpu/fields.h"
 
+/* A sweep asks for its input this many bytes before it gets there, and counts on the cache to keep
+ * as much behind it. A neighbour beyond either bound is distant, and is asked for on its own. */
+enum { DGM_REACH_BYTES = 128 << 10 };
+
 /* The sparse operators of one order. A place is a node's distance in bytes from its block's start.
  */
 typedef struct dgm_tet_pattern {
@@ -27,6 +31,7 @@ void dgm_tet_pattern_fill(const dgm_reference *reference, int vector_bytes, bool
 typedef struct dgm_cpu_tables {
   dgm_tet_pattern *tet;
   uint32_t (*links)[4];
+  uint32_t *distant; /* [block]: bit 4 * lane + face is set if that link is distant. */
   int32_t *medium_of;
   dgm_pairs metrics; /* The six entries, as three pairs. */
   dgm_pairs media;   /* Each dgm_medium, in a block of one lane. */
@@ -40,7 +45,8 @@ typedef struct dgm_sweep {
   double keep, scale;
   int32_t slot_count;
   bool backwards;
-  bool uncached; /* The vectors exceed the cache. */
+  bool prefetches; /* For vectors that exceed a core's own cache. */
+  bool streams;    /* `out` is only written, and would not stay in any cache. */
 } dgm_sweep;
 
 typedef void dgm_stage_kernel(const dgm_sweep *sweep, int32_t first, int32_t end);

@@ -39,7 +39,7 @@ typedef double real;
 typedef real dgm_pair __attribute__((vector_size(DGM_VECTOR_BYTES)));
 typedef dgm_pair dgm_scalar; /* Both halves of each pair are equal. */
 
-enum { PAIR_BYTES = 2 * sizeof(real) };
+enum { PAIR_BYTES = 2 * sizeof(real), LINE_BYTES = 64 };
 
 /* The indices of a shuffle that takes halves a and b of each pair. */
 #define HALVES_1(a, b) (a), (b)
@@ -116,6 +116,9 @@ SIMD_INLINE dgm_pair gather(const char *const from[LANES], int offset) {
   return x;
 #endif
 }
+
+/* Into the second-level cache: the first is full of a block's own work. */
+SIMD_INLINE void prefetch(const char *address) { __builtin_prefetch(address, 0, 2); }
 
 /* A store that does not first read the line into the cache. End a run of them with end_stream(). */
 SIMD_INLINE void stream(dgm_pair *to, dgm_pair x) {

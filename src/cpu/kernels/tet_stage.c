@@ -2,6 +2,7 @@
  * arithmetic, so only the neighbours' traces move between lanes. */
 #include <stddef.h>
 
+#include "core/base/numbers.h"
 #include "cpu/kernels/kernels.h"
 #include "cpu/kernels/simd.h"
 #include "dgmaxwell/problem.h"
@@ -13,6 +14,17 @@ enum {
   NODE_BYTES = 3 * DGM_VECTOR_BYTES,
 };
 
+/* What later blocks will read. The requests are spread through this block's arithmetic, since a
+ * burst of them would stall the core. */
+typedef struct lookahead {
+  const char *blocks[2]; /* Of the input and of the output. */
+  int distant_count;
+  struct {
+    const char *block;
+    const int32_t *places;
+  } distant[4 * LANES]; /* The next block's distant neighbours. */
+} lookahead;
+
 typedef struct element_block {
   int order;
   const dgm_tet_pattern *pattern;
@@ -21,6 +33,7 @@ typedef struct element_block {
   const uint32_t (*links)[4];
   const char *media[LANES];
   dgm_scalar g[6];
+  const lookahead *ahead;
 } element_block;
 
 /* The three components of the node at a place in a block. */
@@ -29,6 +42,40 @@ SIMD_INLINE dgm_pair *node_at(const dgm_pair *block, int32_t place) {
 }
 
 SIMD_INLINE int64_t block_bytes(int order) { return (int64_t)dgm_tet_nodes(order) * NODE_BYTES; }
+
+SIMD_INLINE int64_t block_after(const dgm_sweep *sweep, int64_t block, int64_t distance) {
+  return sweep->backwards ? dgm_max(block - distance, 0)
+                          : dgm_min(block + distance, sweep->slot_count / LANES - 1);
+}
+
+SIMD_INLINE void look_ahead(int order, const dgm_sweep *sweep, int64_t block, lookahead *ahead) {
+  const dgm_cpu_tables *tables = sweep->tables;
+  const int64_t bytes = block_bytes(order), next = block_after(sweep, block, 1);
+  const char *in = sweep->in, *out = sweep->out;
+  ahead->blocks[0] = in + bytes * block_after(sweep, block, DGM_REACH_BYTES / bytes);
+  ahead->blocks[1] = sweep->streams ? in + bytes * next
+                                    : out + bytes * block_after(sweep, block, 1 + 4096 / bytes);
+  int count = 0;
+  for (uint32_t bits = sweep->prefetches ? tables->distant[next] : 0; bits; bits &= bits - 1) {
+    const unsigned bit = __builtin_ctz(bits);
+    const uint32_t link = tables->links[next * LANES + bit / 4][bit % 4];
+    ahead->distant[count].block = in + link / 4 / LANES * bytes;
+    ahead->distant[count++].places = tables->tet->layers[link % 4];
+  }
+  ahead->distant_count = count;
+}
+
+SIMD_INLINE void prefetch_distant(const lookahead *ahead, int face, int node) {
+  for (int i = face; i < ahead->distant_count; i += 4)
+    UNROLLED_FOR (int offset = 0; offset < NODE_BYTES; offset += LINE_BYTES)
+      prefetch(ahead->distant[i].block + ahead->distant[i].places[node] + offset);
+}
+
+/* Over all nodes, this covers a quarter of a block: one face's part. */
+SIMD_INLINE void prefetch_quarter(const char *quarter, int node) {
+  const int offset = node * NODE_BYTES / 4;
+  if (offset % LINE_BYTES < NODE_BYTES / 4) prefetch(quarter + offset);
+}
 
 /* Sets k to the curl. */
 SIMD_INLINE void differentiate(const element_block *b, dgm_pair *k) {
@@ -109,6 +156,7 @@ SIMD_INLINE void find_flux(const element_block *b, int face, dgm_pair flux[3][DG
   find_far_sides(b, face, &far);
   ROLLED_FOR (int node = 0; node < dgm_triangle_nodes(b->order); node++) {
     dgm_pair jump[2], along[2];
+    prefetch_distant(b->ahead, face, node);
     find_jump(b, face, &far, node, jump);
     dgm_flux(jump, metric, central, penalty, along);
     flux[0][node] = along[0];
@@ -136,7 +184,8 @@ SIMD_INLINE dgm_pair elevated(int order, const dgm_pair *flux, int aq, int ar) {
 
 /* Adds the lifted flux to one component. This is the recursion that fills the reference's lift;
  * scaled by factorials, each of its reductions is a plain sum of three. */
-SIMD_INLINE void lift(int order, const dgm_pair *flux, const int32_t *places, dgm_pair *component) {
+SIMD_INLINE void lift(int order, const dgm_pair *flux, const int32_t *places, dgm_pair *component,
+                      const char *ahead) {
   dgm_pair layer[DGM_MAX_ORDER + 2][DGM_MAX_ORDER + 2]; /* [ar][aq] */
   UNROLLED_FOR (int ar = 0; ar <= order + 1; ar++)
     UNROLLED_FOR (int aq = 0; aq <= order + 1 - ar; aq++)
@@ -147,7 +196,9 @@ SIMD_INLINE void lift(int order, const dgm_pair *flux, const int32_t *places, dg
         const double scale =
             factorials[depth + 1] * factorial_product(order - depth - aq - ar, aq, ar);
         layer[ar][aq] += layer[ar][aq + 1] + layer[ar + 1][aq];
-        *node_at(component, *places++) += (real)((depth % 2 ? -1 : 1) / scale) * layer[ar][aq];
+        const int node = dgm_tet_index(order, aq, ar, depth);
+        prefetch_quarter(ahead, node);
+        *node_at(component, places[node]) += (real)((depth % 2 ? -1 : 1) / scale) * layer[ar][aq];
       }
 }
 
@@ -161,7 +212,8 @@ SIMD_INLINE void add_faces(const element_block *b, dgm_pair *k) {
     const int rows = face == 0 ? 3 : 2;
     ROLLED_FOR (int row = 0; row < rows; row++)
       lift(b->order, flux[row], b->pattern->layers[face],
-           k + (row < 2 ? dgm_trace_component(face, row) : 0));
+           k + (row < 2 ? dgm_trace_component(face, row) : 0),
+           b->ahead->blocks[row % 2] + face * block_bytes(b->order) / 4);
   }
 }
 
@@ -172,7 +224,7 @@ SIMD_INLINE void update(const element_block *b, const dgm_sweep *sweep, const dg
   const real keep = (real)sweep->keep;
   const dgm_pair *state = (const dgm_pair *)((const char *)sweep->state + offset);
   dgm_pair *out = (dgm_pair *)((char *)sweep->out + offset);
-  const bool streams = sweep->uncached && out != state;
+  const bool streams = sweep->streams;
   ROLLED_FOR (int i = 0; i < 3 * dgm_tet_nodes(b->order); i += 3) {
     dgm_pair rate[3];
     dgm_rate(k + i, b->g, response, rate);
@@ -188,7 +240,10 @@ SIMD_INLINE void step_block(int order, const dgm_sweep *sweep, int64_t block) {
   const dgm_cpu_tables *tables = sweep->tables;
   const int64_t offset = block * block_bytes(order), slot = block * LANES;
   const dgm_pair *metrics = (const dgm_pair *)tables->metrics.data + 3 * block;
-  element_block b = {.order = order,
+  lookahead ahead;
+  look_ahead(order, sweep, block, &ahead);
+  element_block b = {.ahead = &ahead,
+                     .order = order,
                      .pattern = tables->tet,
                      .vector = sweep->in,
                      .u = (const dgm_pair *)((const char *)sweep->in + offset),
@@ -209,7 +264,7 @@ SIMD_INLINE void step_block(int order, const dgm_sweep *sweep, int64_t block) {
 SIMD_INLINE void step_slots(int order, const dgm_sweep *sweep, int32_t first, int32_t end) {
   for (int32_t done = 0; done < end - first; done += LANES)
     step_block(order, sweep, (sweep->backwards ? end - LANES - done : first + done) / LANES);
-  if (sweep->uncached) end_stream();
+  if (sweep->streams) end_stream();
 }
 
 #define DEFINE_ORDER(order)                                                            \
