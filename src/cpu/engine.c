@@ -116,8 +116,7 @@ static void fill_blocks(void *engine, int64_t first_block, int64_t end_block) {
 
 static void fill_tables(cpu_engine *e) {
   const dgm_system *system = e->system;
-  dgm_tet_pattern_fill(system->reference, e->set->vector_bytes, e->tables.metrics.single,
-                       e->tables.tet);
+  dgm_tet_pattern_fill(system->reference, e->set->vector_bytes, e->tables.tet);
   for (int32_t m = 0; m < system->medium_count; m++)
     dgm_pairs_set(&e->tables.media, m, (const double *)&system->media[m]);
   const dgm_task task = over_blocks(e, system->slot_count, fill_blocks, e);

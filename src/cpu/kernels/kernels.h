@@ -9,23 +9,17 @@
  * as much behind it. A neighbour beyond either bound is distant, and is asked for on its own. */
 enum { DGM_REACH_BYTES = 128 << 10 };
 
-/* The sparse operators of one order. A place is a node's distance in bytes from its block's start.
- */
+/* Where things lie in a block of one order. A place is a node's offset in bytes. */
 typedef struct dgm_tet_pattern {
   int order;
-  int32_t raised[DGM_MAX_NODES][4]; /* [curl node][vertex]: the place with one more power. */
-  struct {
-    int32_t from[4]; /* Places of curl nodes. */
-    union {
-      double as_double[4];
-      float as_float[4];
-    } weights;
-  } elevation[DGM_MAX_NODES];
-  int32_t layers[4][DGM_MAX_NODES]; /* [face]: the places on it, then in each layer behind it. */
+  int64_t raised[DGM_MAX_NODES][4]; /* [curl node][vertex]: the place with one more power. */
+  int64_t layers[4][DGM_MAX_NODES]; /* [face]: the places on it, then in each layer behind it. */
+  /* [face][component][edge]: a trace as a weighted sum of the components. */
+  double double_traces[4][3][2];
+  float float_traces[4][3][2];
 } dgm_tet_pattern;
 
-void dgm_tet_pattern_fill(const dgm_reference *reference, int vector_bytes, bool single,
-                          dgm_tet_pattern *pattern);
+void dgm_tet_pattern_fill(const dgm_reference *reference, int vector_bytes, dgm_tet_pattern *pattern);
 
 /* The system's tables in the engine's precision. */
 typedef struct dgm_cpu_tables {

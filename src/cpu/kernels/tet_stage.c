@@ -4,15 +4,11 @@
 
 #include "core/base/numbers.h"
 #include "cpu/kernels/kernels.h"
-#include "cpu/kernels/simd.h"
-#include "dgmaxwell/problem.h"
+#include "cpu/kernels/tet_operators.h"
 
 #define MEDIUM_OFFSET(member) ((int)(offsetof(dgm_medium, member) / sizeof(double) * sizeof(real)))
 
-enum {
-  MEDIUM_BYTES = sizeof(dgm_medium) / sizeof(double) * sizeof(real),
-  NODE_BYTES = 3 * DGM_VECTOR_BYTES,
-};
+enum { MEDIUM_BYTES = sizeof(dgm_medium) / sizeof(double) * sizeof(real) };
 
 /* What later blocks will read. The requests are spread through this block's arithmetic, since a
  * burst of them would stall the core. */
@@ -21,7 +17,7 @@ typedef struct lookahead {
   int distant_count;
   struct {
     const char *block;
-    const int32_t *places;
+    const int64_t *places;
   } distant[4 * LANES]; /* The next block's distant neighbours. */
 } lookahead;
 
@@ -35,11 +31,6 @@ typedef struct element_block {
   dgm_scalar g[6];
   const lookahead *ahead;
 } element_block;
-
-/* The three components of the node at a place in a block. */
-SIMD_INLINE dgm_pair *node_at(const dgm_pair *block, int32_t place) {
-  return (dgm_pair *)((const char *)block + place);
-}
 
 SIMD_INLINE int64_t block_bytes(int order) { return (int64_t)dgm_tet_nodes(order) * NODE_BYTES; }
 
@@ -71,12 +62,6 @@ SIMD_INLINE void prefetch_distant(const lookahead *ahead, int face, int node) {
       prefetch(ahead->distant[i].block + ahead->distant[i].places[node] + offset);
 }
 
-/* Over all nodes, this covers a quarter of a block: one face's part. */
-SIMD_INLINE void prefetch_quarter(const char *quarter, int node) {
-  const int offset = node * NODE_BYTES / 4;
-  if (offset % LINE_BYTES < NODE_BYTES / 4) prefetch(quarter + offset);
-}
-
 /* Sets k to the curl. */
 SIMD_INLINE void differentiate(const element_block *b, dgm_pair *k) {
   dgm_pair curl[DGM_MAX_NODES][3];
@@ -86,41 +71,25 @@ SIMD_INLINE void differentiate(const element_block *b, dgm_pair *k) {
       UNROLLED_FOR (int c = 0; c < 3; c++) u[v][c] = node_at(b->u, b->pattern->raised[i][v])[c];
     dgm_curl((const dgm_pair(*)[3])u, curl[i]);
   }
-  ROLLED_FOR (int i = 0; i < dgm_tet_nodes(b->order); i++, k += 3) {
-    const int32_t *from = b->pattern->elevation[i].from;
-    const real *weights = b->pattern->elevation[i].weights.BY_PRECISION(as_double, as_float);
-    dgm_pair sum[3];
-    UNROLLED_FOR (int c = 0; c < 3; c++) sum[c] = weights[0] * node_at(curl[0], from[0])[c];
-    UNROLLED_FOR (int v = 1; v < 4; v++)
-      UNROLLED_FOR (int c = 0; c < 3; c++) sum[c] += weights[v] * node_at(curl[0], from[v])[c];
-    UNROLLED_FOR (int c = 0; c < 3; c++) k[c] = sum[c];
-  }
+  for (int c = 0; c < 3; c++) operators_by_order[b->order].elevate(curl[0] + c, k + c);
 }
 
 /* The far sides of one face of each element. They differ in which of their faces they show, so a
  * trace is a weighted sum of all three components. */
 typedef struct far_sides {
   const char *element[LANES];
-  const int32_t *places[LANES];
+  const int64_t *places[LANES];
   dgm_scalar weights[2][3];
 } far_sides;
 
-SIMD_INLINE real trace_weight(int face, int edge, int component) {
-  return (real)((component == dgm_trace_component(face, edge)) - (face == 0 && component == 0));
-}
-
 SIMD_INLINE void find_far_sides(const element_block *b, int face, far_sides *far) {
-  real weights[4][3][2];
   const char *weights_of[LANES];
-  UNROLLED_FOR (int f = 0; f < 4; f++)
-    UNROLLED_FOR (int c = 0; c < 3; c++)
-      UNROLLED_FOR (int e = 0; e < 2; e++) weights[f][c][e] = trace_weight(f, e, c);
   UNROLLED_FOR (int lane = 0; lane < LANES; lane++) {
     const uint32_t link = b->links[lane][face], slot = link / 4;
     far->element[lane] =
         b->vector + slot / LANES * block_bytes(b->order) + (size_t)(slot % LANES) * PAIR_BYTES;
     far->places[lane] = b->pattern->layers[link % 4];
-    weights_of[lane] = (const char *)weights[link % 4];
+    weights_of[lane] = (const char *)b->pattern->BY_PRECISION(double_traces, float_traces)[link % 4];
   }
   UNROLLED_FOR (int c = 0; c < 3; c++) {
     const dgm_pair both = gather(weights_of, c * PAIR_BYTES);
@@ -165,43 +134,6 @@ SIMD_INLINE void find_flux(const element_block *b, int face, dgm_pair flux[3][DG
   }
 }
 
-static const double factorials[DGM_MAX_ORDER + 2] = {1, 1, 2, 6, 24, 120, 720, 5040, 40320, 362880};
-
-SIMD_INLINE double factorial_product(int ap, int aq, int ar) {
-  return factorials[ap] * factorials[aq] * factorials[ar];
-}
-
-/* The face polynomial at one order more, each coefficient times the factorials of its powers. */
-SIMD_INLINE dgm_pair elevated(int order, const dgm_pair *flux, int aq, int ar) {
-  const int ap = order + 1 - aq - ar;
-  const double scale = factorial_product(ap, aq, ar);
-  dgm_pair sum = -(dgm_pair){0}; /* Adding -0 changes nothing, so the compiler drops it. */
-  if (ap > 0) sum += (real)(scale * ap) * flux[dgm_triangle_index(order, aq, ar)];
-  if (aq > 0) sum += (real)(scale * aq) * flux[dgm_triangle_index(order, aq - 1, ar)];
-  if (ar > 0) sum += (real)(scale * ar) * flux[dgm_triangle_index(order, aq, ar - 1)];
-  return sum;
-}
-
-/* Adds the lifted flux to one component. This is the recursion that fills the reference's lift;
- * scaled by factorials, each of its reductions is a plain sum of three. */
-SIMD_INLINE void lift(int order, const dgm_pair *flux, const int32_t *places, dgm_pair *component,
-                      const char *ahead) {
-  dgm_pair layer[DGM_MAX_ORDER + 2][DGM_MAX_ORDER + 2]; /* [ar][aq] */
-  UNROLLED_FOR (int ar = 0; ar <= order + 1; ar++)
-    UNROLLED_FOR (int aq = 0; aq <= order + 1 - ar; aq++)
-      layer[ar][aq] = elevated(order, flux, aq, ar);
-  UNROLLED_FOR (int depth = 0; depth <= order; depth++)
-    UNROLLED_FOR (int ar = 0; ar <= order - depth; ar++)
-      UNROLLED_FOR (int aq = 0; aq <= order - depth - ar; aq++) {
-        const double scale =
-            factorials[depth + 1] * factorial_product(order - depth - aq - ar, aq, ar);
-        layer[ar][aq] += layer[ar][aq + 1] + layer[ar + 1][aq];
-        const int node = dgm_tet_index(order, aq, ar, depth);
-        prefetch_quarter(ahead, node);
-        *node_at(component, places[node]) += (real)((depth % 2 ? -1 : 1) / scale) * layer[ar][aq];
-      }
-}
-
 SIMD_INLINE void add_faces(const element_block *b, dgm_pair *k) {
   ROLLED_FOR (int face = 0; face < 4; face++) {
     dgm_pair flux[3][DGM_MAX_FACE_NODES];
@@ -211,7 +143,7 @@ SIMD_INLINE void add_faces(const element_block *b, dgm_pair *k) {
       find_flux(b, face, flux);
     const int rows = face == 0 ? 3 : 2;
     ROLLED_FOR (int row = 0; row < rows; row++)
-      lift(b->order, flux[row], b->pattern->layers[face],
+      operators_by_order[b->order].lift(flux[row], b->pattern->layers[face],
            k + (row < 2 ? dgm_trace_component(face, row) : 0),
            b->ahead->blocks[row % 2] + face * block_bytes(b->order) / 4);
   }
@@ -261,31 +193,12 @@ SIMD_INLINE void step_block(int order, const dgm_sweep *sweep, int64_t block) {
   update(&b, sweep, k, offset);
 }
 
-SIMD_INLINE void step_slots(int order, const dgm_sweep *sweep, int32_t first, int32_t end) {
-  for (int32_t done = 0; done < end - first; done += LANES)
-    step_block(order, sweep, (sweep->backwards ? end - LANES - done : first + done) / LANES);
-  if (sweep->streams) end_stream();
-}
-
-#define DEFINE_ORDER(order)                                                            \
-  static void step_order_##order(const dgm_sweep *sweep, int32_t first, int32_t end) { \
-    step_slots(order, sweep, first, end);                                              \
-  }
-DEFINE_ORDER(1)
-DEFINE_ORDER(2)
-DEFINE_ORDER(3)
-DEFINE_ORDER(4)
-DEFINE_ORDER(5)
-DEFINE_ORDER(6)
-DEFINE_ORDER(7)
-DEFINE_ORDER(8)
-
 #define TET_STAGE JOIN(BY_PRECISION(dgm_tet_stage_double, dgm_tet_stage_float), DGM_SET)
 dgm_stage_kernel TET_STAGE;
 
 void TET_STAGE(const dgm_sweep *sweep, int32_t first, int32_t end) {
-  static dgm_stage_kernel *const by_order[DGM_MAX_ORDER] = {
-      step_order_1, step_order_2, step_order_3, step_order_4,
-      step_order_5, step_order_6, step_order_7, step_order_8};
-  by_order[sweep->tables->tet->order - 1](sweep, first, end);
+  const int order = sweep->tables->tet->order;
+  for (int32_t done = 0; done < end - first; done += LANES)
+    step_block(order, sweep, (sweep->backwards ? end - LANES - done : first + done) / LANES);
+  if (sweep->streams) end_stream();
 }

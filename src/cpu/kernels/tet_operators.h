@@ -1,0 +1,94 @@
+/* The reference's elevation and lift on one component of a block, as straight code for each order:
+ * their few entries are then constants, and the lift's layers stay in registers. */
+#ifndef DGM_CPU_TET_OPERATORS_H
+#define DGM_CPU_TET_OPERATORS_H
+
+#include "core/base/numbers.h"
+#include "core/element/bernstein.h"
+#include "cpu/kernels/simd.h"
+#include "dgmaxwell/problem.h"
+
+enum { NODE_BYTES = 3 * DGM_VECTOR_BYTES };
+
+/* The three components of the node at a place in a block. */
+SIMD_INLINE dgm_pair *node_at(const dgm_pair *block, int64_t place) {
+  return (dgm_pair *)((const char *)block + place);
+}
+
+/* Adding -0 changes no number, so the compiler drops it from a sum. */
+SIMD_INLINE dgm_pair empty_sum(void) { return -(dgm_pair){0}; }
+
+/* Sets one component from the same component of the curl. */
+SIMD_INLINE void elevate(int order, const dgm_pair *restrict curl, dgm_pair *restrict component) {
+  UNROLLED_FOR (int a3 = 0; a3 <= order; a3++)
+    UNROLLED_FOR (int a2 = 0; a2 <= order - a3; a2++)
+      UNROLLED_FOR (int a1 = 0; a1 <= order - a3 - a2; a1++) {
+        const int a0 = order - a1 - a2 - a3;
+        dgm_pair sum = empty_sum();
+        if (a0 > 0) sum += (real)a0 * curl[3 * dgm_tet_index(order - 1, a1, a2, a3)];
+        if (a1 > 0) sum += (real)a1 * curl[3 * dgm_tet_index(order - 1, a1 - 1, a2, a3)];
+        if (a2 > 0) sum += (real)a2 * curl[3 * dgm_tet_index(order - 1, a1, a2 - 1, a3)];
+        if (a3 > 0) sum += (real)a3 * curl[3 * dgm_tet_index(order - 1, a1, a2, a3 - 1)];
+        component[3 * dgm_tet_index(order, a1, a2, a3)] = sum;
+      }
+}
+
+/* Over all nodes, this covers a quarter of a block: one face's part. */
+SIMD_INLINE void prefetch_quarter(const char *quarter, int node) {
+  const int64_t offset = dgm_round_up(node * NODE_BYTES / 4, LINE_BYTES);
+  if (offset < (node + 1) * NODE_BYTES / 4) prefetch(quarter + offset);
+}
+
+static const double factorials[DGM_MAX_ORDER + 2] = {1, 1, 2, 6, 24, 120, 720, 5040, 40320, 362880};
+
+SIMD_INLINE double factorial_product(int ap, int aq, int ar) {
+  return factorials[ap] * factorials[aq] * factorials[ar];
+}
+
+/* The face polynomial at one order more, each coefficient times the factorials of its powers. */
+SIMD_INLINE dgm_pair elevated_flux(int order, const dgm_pair *flux, int aq, int ar) {
+  const int ap = order + 1 - aq - ar;
+  const double scale = factorial_product(ap, aq, ar);
+  dgm_pair sum = empty_sum();
+  if (ap > 0) sum += (real)(scale * ap) * flux[dgm_triangle_index(order, aq, ar)];
+  if (aq > 0) sum += (real)(scale * aq) * flux[dgm_triangle_index(order, aq - 1, ar)];
+  if (ar > 0) sum += (real)(scale * ar) * flux[dgm_triangle_index(order, aq, ar - 1)];
+  return sum;
+}
+
+/* Adds the lifted flux to one component. This is the recursion that fills the reference's lift;
+ * scaled by factorials, each of its reductions is a plain sum of three. */
+SIMD_INLINE void lift(int order, const dgm_pair *flux, const int64_t *places, dgm_pair *component,
+                      const char *ahead) {
+  dgm_pair layer[DGM_MAX_ORDER + 2][DGM_MAX_ORDER + 2]; /* [ar][aq] */
+  UNROLLED_FOR (int ar = 0; ar <= order + 1; ar++)
+    UNROLLED_FOR (int aq = 0; aq <= order + 1 - ar; aq++)
+      layer[ar][aq] = elevated_flux(order, flux, aq, ar);
+  UNROLLED_FOR (int depth = 0; depth <= order; depth++)
+    UNROLLED_FOR (int ar = 0; ar <= order - depth; ar++)
+      UNROLLED_FOR (int aq = 0; aq <= order - depth - ar; aq++) {
+        const double scale =
+            factorials[depth + 1] * factorial_product(order - depth - aq - ar, aq, ar);
+        layer[ar][aq] += layer[ar][aq + 1] + layer[ar + 1][aq];
+        const int node = dgm_tet_index(order, aq, ar, depth);
+        prefetch_quarter(ahead, node);
+        *node_at(component, places[node]) += (real)((depth % 2 ? -1 : 1) / scale) * layer[ar][aq];
+      }
+}
+
+typedef struct tet_operators {
+  void (*elevate)(const dgm_pair *curl, dgm_pair *component);
+  void (*lift)(const dgm_pair *flux, const int64_t *places, dgm_pair *component, const char *ahead);
+} tet_operators;
+
+#define FOR_EACH_ORDER(apply) apply(1) apply(2) apply(3) apply(4) apply(5) apply(6) apply(7) apply(8)
+#define DEFINE_OPERATORS(order) \
+  __attribute__((flatten)) static void elevate_##order(const dgm_pair *curl, dgm_pair *component) { elevate(order, curl, component); } \
+  __attribute__((flatten)) static void lift_##order(const dgm_pair *flux, const int64_t *places, dgm_pair *component, const char *ahead) { lift(order, flux, places, component, ahead); }
+#define LIST_OPERATORS(order) [order] = {elevate_##order, lift_##order},
+
+FOR_EACH_ORDER(DEFINE_OPERATORS)
+
+static const tet_operators operators_by_order[DGM_MAX_ORDER + 1] = {FOR_EACH_ORDER(LIST_OPERATORS)};
+
+#endif
