@@ -35,12 +35,18 @@ static void take_pairs(dgm_arena *arena, dgm_pairs *pairs, int64_t slots) {
   pairs->data = dgm_arena_take(arena, slots, dgm_pairs_slot_bytes(pairs));
 }
 
+static int64_t count_unknowns(const dgm_system *system) {
+  int64_t elements = 0;
+  for (int g = 0; g < system->group_count; g++) elements += system->groups[g].count;
+  return elements * dgm_system_slot_values(system);
+}
+
 /* Returns the bytes that do not grow with the mesh. */
 static int64_t lay_out(cpu_engine *e, const dgm_plan *plan, dgm_arena *arena) {
   const dgm_system *system = e->system;
   const bool single = plan->precision == DGM_SINGLE;
   const int lanes = e->set->vector_bytes / (int)(2 * (single ? sizeof(float) : sizeof(double)));
-  e->team.threads = (int)dgm_max(plan->threads, 1);
+  e->team.threads = dgm_team_size(plan->threads, count_unknowns(system));
   e->amplitude_count = (int64_t)DGM_STAGES * plan->buffered_steps * system->signal_count;
   DGM_TAKE(arena, e->team.shares, e->team.threads);
   DGM_TAKE(arena, e->tables.tet, 1);

@@ -40,8 +40,13 @@ static void work_on(const dgm_task *task, int64_t first, int64_t end) {
   set_mode(mode);
 }
 
+int dgm_team_size(int threads, int64_t unknowns) {
+  return (int)dgm_max(1, dgm_min(threads, unknowns / LEAST_SHARE));
+}
+
+/* All or one, since OpenMP ends threads and allocates new ones whenever a team's size changes. */
 static int threads_for(const dgm_team *team, const dgm_task *task) {
-  return (int)dgm_max(1, dgm_min(team->threads, task->items * task->item_values / LEAST_SHARE));
+  return task->items * task->item_values < 2 * (int64_t)LEAST_SHARE ? 1 : team->threads;
 }
 
 static int64_t share_start(const dgm_task *task, int share, int shares) {
@@ -84,11 +89,12 @@ static double run_together(dgm_team *team, const dgm_task *task, int threads) {
 
 /* When other programs hold the cores, each join waits for a thread's next time slice, which can be
  * a thousand times the work. So a team that has lost time leaves the work to the caller for a
- * multiple of that loss. Its recent gains count, lest one hiccup stop a team that pays. */
+ * multiple of that loss. Its recent gains count, lest one hiccup stop a team that pays, and so does
+ * an allowance for waking the threads. */
 static void keep_account(dgm_team *team, double gain, double now) {
-  const double most_saved = 0.05, patience = 20, longest_pause = 1;
+  const double most_saved = 0.05, allowance = 0.005, patience = 20, longest_pause = 1;
   team->saved = fmin(team->saved + gain, most_saved);
-  if (team->saved >= 0) return;
+  if (team->saved > -allowance) return;
   team->alone_until = now + fmin(-patience * team->saved, longest_pause);
   team->saved = 0;
 }

@@ -18,6 +18,9 @@ typedef struct dgm_team {
   double alone_until; /* On omp_get_wtime()'s clock. */
 } dgm_team;
 
+/* How many of the threads offered it pays to use on a problem of this size. */
+int dgm_team_size(int threads, int64_t unknowns);
+
 typedef struct dgm_task {
   void (*work)(void *data, int64_t first, int64_t end);
   void *data;

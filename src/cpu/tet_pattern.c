@@ -6,7 +6,8 @@ static void fill_face(int face, int64_t node_bytes, dgm_tet_pattern *pattern) {
   for (int depth = 0; depth <= order; depth++)
     for (int ar = 0; ar <= order - depth; ar++)
       for (int aq = 0; aq <= order - depth - ar; aq++)
-        pattern->layers[face][dgm_tet_index(order, aq, ar, depth)] = dgm_layer_index(order, face, depth, aq, ar) * node_bytes;
+        pattern->layers[face][dgm_tet_index(order, aq, ar, depth)] =
+            dgm_layer_index(order, face, depth, aq, ar) * node_bytes;
   for (int c = 0; c < 3; c++)
     for (int edge = 0; edge < 2; edge++) {
       const int weight = (c == dgm_trace_component(face, edge)) - (face == 0 && c == 0);
@@ -15,7 +16,8 @@ static void fill_face(int face, int64_t node_bytes, dgm_tet_pattern *pattern) {
     }
 }
 
-void dgm_tet_pattern_fill(const dgm_reference *reference, int vector_bytes, dgm_tet_pattern *pattern) {
+void dgm_tet_pattern_fill(const dgm_reference *reference, int vector_bytes,
+                          dgm_tet_pattern *pattern) {
   const int64_t node_bytes = 3 * (int64_t)vector_bytes;
   pattern->order = reference->order;
   for (int i = 0; i < reference->curl_nodes; i++)

@@ -1,17 +1,10 @@
 /* The CPU engine against dense matrices, on random tables that belong to no mesh. */
 #include <float.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "core/base/numbers.h"
+#include "core/scheme/scalar.h"
 #include "cpu/cpu.h"
 #include "support/check.h"
-
-typedef double dgm_pair __attribute__((vector_size(16), aligned(8)));
-typedef double dgm_scalar;
-static dgm_pair dgm_swap(dgm_pair x) { return (dgm_pair){x[1], x[0]}; }
-static double dgm_rsqrt(double x) { return 1 / sqrt(x); }
-#include "core/scheme/pointwise.h"
 
 enum { MEDIA = 5, SIGNALS = 2, TERMS = 4, PROBES = 3, ROWS = 2, FEW = 19 };
 
@@ -50,7 +43,7 @@ static void fill_slots(fixture *f) {
     const double sign = pick(f, 2) ? 1 : -1; /* Elements come in both orientations. */
     for (int i = 0; i < 6; i++)
       s->metrics[slot][i] = sign * ((i == 0 || i == 3 || i == 5) + noise(f) / 4);
-    for (int face = 0; face < 4; face++) s->links[slot][face] = 4 * (s->slot_count - 1);
+    for (int face = 0; face < 4; face++) s->links[slot][face] = dgm_system_wall(s);
     s->medium_of[slot] = pick(f, MEDIA);
   }
   f->slots = test_calloc(f->count, sizeof *f->slots);
@@ -70,7 +63,7 @@ static void fill_media(fixture *f) {
   }
 }
 
-static void set_up(fixture *f, int order, int count) {
+static void set_up(fixture *f, int order, int count, int ghosts) {
   *f = (fixture){.count = count, .seed = (uint64_t)order << 32};
   assert_int_equal(dgm_context_create(&f->context), DGM_OK);
   assert_ok(f->context, dgm_reference_create(f->context, order, &f->reference));
@@ -80,7 +73,7 @@ static void set_up(fixture *f, int order, int count) {
       .reference = f->reference,
       .group_count = 2,
       .groups = f->groups,
-      .slot_count = (int32_t)dgm_round_up(count - FEW, DGM_SLOT_ALIGNMENT) + 2 * DGM_SLOT_ALIGNMENT,
+      .slot_count = dgm_system_slots_with_ghosts(DGM_SLOT_ALIGNMENT + count - FEW + ghosts),
       .medium_count = MEDIA,
       .media = f->media,
       .signal_count = SIGNALS,
@@ -228,9 +221,9 @@ static double *finish_engine(const fixture *f, dgm_engine *engine) {
   return state;
 }
 
-static void check_stages(int order, int count) {
+static void check_stages(int order, int count, int ghosts) {
   fixture f;
-  set_up(&f, order, count);
+  set_up(&f, order, count, ghosts);
   const int64_t total = f.count * f.values;
   double *scratch = noise_array(&f, total), *wanted = noise_array(&f, total);
   dense_stage(&f, &stages[0], f.start, scratch);
@@ -255,19 +248,19 @@ static void check_stages(int order, int count) {
 
 static void stages_equal_the_dense_operators(void **state) {
   (void)state;
-  for (int order = 1; order <= DGM_MAX_ORDER; order++) check_stages(order, FEW + 11);
+  for (int order = 1; order <= DGM_MAX_ORDER; order++) check_stages(order, FEW + 11, 0);
 }
 
 static void vectors_beyond_the_cache_step_alike(void **state) {
   (void)state;
-  check_stages(1, 50000);
+  check_stages(2, 1500, 100000); /* The ghosts bring it to 50 MB in single precision. */
 }
 
 static void the_energy_is_the_mass_norm_in_double_precision(void **state) {
   (void)state;
   for (int order = 1; order <= DGM_MAX_ORDER; order++) {
     fixture f;
-    set_up(&f, order, order < 3 ? 300 : FEW + 2);
+    set_up(&f, order, order < 3 ? 300 : FEW + 2, 0);
     const double wanted = dense_energy(&f);
     for (int i = 0; dgm_cpu_instruction_set(i / 2); i++) {
       dgm_engine *engine =
@@ -284,7 +277,7 @@ static void the_energy_is_the_mass_norm_in_double_precision(void **state) {
 static void probes_weigh_the_coefficients_of_their_slot(void **state) {
   (void)state;
   fixture f;
-  set_up(&f, 3, FEW + 1);
+  set_up(&f, 3, FEW + 1, 0);
   for (int i = 0; dgm_cpu_instruction_set(i / 2); i++) {
     dgm_engine *engine =
         start_engine(&f, dgm_cpu_instruction_set(i / 2), i % 2 ? DGM_SINGLE : DGM_DOUBLE, 1);
@@ -306,7 +299,7 @@ static void probes_weigh_the_coefficients_of_their_slot(void **state) {
 static void the_thread_count_changes_no_bit(void **state) {
   (void)state;
   fixture f;
-  set_up(&f, 2, 4000);
+  set_up(&f, 2, 4000, 0);
   double energies[2], *states[2];
   for (int i = 0; i < 2; i++) {
     dgm_engine *engine = start_engine(&f, dgm_cpu_instruction_set(0), DGM_DOUBLE, 1 + 2 * i);
@@ -325,7 +318,7 @@ static void the_thread_count_changes_no_bit(void **state) {
 static void denormals_are_flushed_but_not_for_the_caller(void **state) {
   (void)state;
   fixture f;
-  set_up(&f, 1, FEW + 1);
+  set_up(&f, 1, FEW + 1, 0);
   f.system.term_count = 0;
   for (int64_t i = 0; i < f.count * f.values; i++) f.start[i] = DBL_MIN / 4;
   double *found = finish_engine(&f, start_engine(&f, dgm_cpu_instruction_set(0), DGM_DOUBLE, 1));
@@ -341,7 +334,7 @@ static void denormals_are_flushed_but_not_for_the_caller(void **state) {
 static void plans_that_cannot_run_are_refused(void **state) {
   (void)state;
   fixture f;
-  set_up(&f, DGM_MAX_ORDER, FEW + 1);
+  set_up(&f, DGM_MAX_ORDER, FEW + 1, 0);
   const dgm_engine_ops *ops = dgm_cpu_engine();
   dgm_plan plan = {.kernel = DGM_KERNEL_CUBLAS, .threads = 1, .buffered_steps = 1};
   assert_fails(f.context, ops->plan(f.context, &f.system, &plan), DGM_ERR_INPUT, "only on a GPU");

@@ -19,7 +19,8 @@ typedef struct dgm_tet_pattern {
   float float_traces[4][3][2];
 } dgm_tet_pattern;
 
-void dgm_tet_pattern_fill(const dgm_reference *reference, int vector_bytes, dgm_tet_pattern *pattern);
+void dgm_tet_pattern_fill(const dgm_reference *reference, int vector_bytes,
+                          dgm_tet_pattern *pattern);
 
 /* The system's tables in the engine's precision. */
 typedef struct dgm_cpu_tables {

@@ -3,12 +3,9 @@
 #ifndef DGM_CPU_TET_OPERATORS_H
 #define DGM_CPU_TET_OPERATORS_H
 
-#include "core/base/numbers.h"
 #include "core/element/bernstein.h"
-#include "cpu/kernels/simd.h"
+#include "cpu/kernels/tet_lookahead.h"
 #include "dgmaxwell/problem.h"
-
-enum { NODE_BYTES = 3 * DGM_VECTOR_BYTES };
 
 /* The three components of the node at a place in a block. */
 SIMD_INLINE dgm_pair *node_at(const dgm_pair *block, int64_t place) {
@@ -33,12 +30,6 @@ SIMD_INLINE void elevate(int order, const dgm_pair *restrict curl, dgm_pair *res
       }
 }
 
-/* Over all nodes, this covers a quarter of a block: one face's part. */
-SIMD_INLINE void prefetch_quarter(const char *quarter, int node) {
-  const int64_t offset = dgm_round_up(node * NODE_BYTES / 4, LINE_BYTES);
-  if (offset < (node + 1) * NODE_BYTES / 4) prefetch(quarter + offset);
-}
-
 static const double factorials[DGM_MAX_ORDER + 2] = {1, 1, 2, 6, 24, 120, 720, 5040, 40320, 362880};
 
 SIMD_INLINE double factorial_product(int ap, int aq, int ar) {
@@ -59,7 +50,7 @@ SIMD_INLINE dgm_pair elevated_flux(int order, const dgm_pair *flux, int aq, int 
 /* Adds the lifted flux to one component. This is the recursion that fills the reference's lift;
  * scaled by factorials, each of its reductions is a plain sum of three. */
 SIMD_INLINE void lift(int order, const dgm_pair *flux, const int64_t *places, dgm_pair *component,
-                      const char *ahead) {
+                      const char *to_prefetch) {
   dgm_pair layer[DGM_MAX_ORDER + 2][DGM_MAX_ORDER + 2]; /* [ar][aq] */
   UNROLLED_FOR (int ar = 0; ar <= order + 1; ar++)
     UNROLLED_FOR (int aq = 0; aq <= order + 1 - ar; aq++)
@@ -71,20 +62,27 @@ SIMD_INLINE void lift(int order, const dgm_pair *flux, const int64_t *places, dg
             factorials[depth + 1] * factorial_product(order - depth - aq - ar, aq, ar);
         layer[ar][aq] += layer[ar][aq + 1] + layer[ar + 1][aq];
         const int node = dgm_tet_index(order, aq, ar, depth);
-        prefetch_quarter(ahead, node);
+        prefetch_at_lifted_node(to_prefetch, node);
         *node_at(component, places[node]) += (real)((depth % 2 ? -1 : 1) / scale) * layer[ar][aq];
       }
 }
 
 typedef struct tet_operators {
   void (*elevate)(const dgm_pair *curl, dgm_pair *component);
-  void (*lift)(const dgm_pair *flux, const int64_t *places, dgm_pair *component, const char *ahead);
+  void (*lift)(const dgm_pair *flux, const int64_t *places, dgm_pair *component,
+               const char *to_prefetch);
 } tet_operators;
 
-#define FOR_EACH_ORDER(apply) apply(1) apply(2) apply(3) apply(4) apply(5) apply(6) apply(7) apply(8)
-#define DEFINE_OPERATORS(order) \
-  __attribute__((flatten)) static void elevate_##order(const dgm_pair *curl, dgm_pair *component) { elevate(order, curl, component); } \
-  __attribute__((flatten)) static void lift_##order(const dgm_pair *flux, const int64_t *places, dgm_pair *component, const char *ahead) { lift(order, flux, places, component, ahead); }
+#define FOR_EACH_ORDER(apply) \
+  apply(1) apply(2) apply(3) apply(4) apply(5) apply(6) apply(7) apply(8)
+#define DEFINE_OPERATORS(order)                                                              \
+  static void elevate_##order(const dgm_pair *curl, dgm_pair *component) {                   \
+    elevate(order, curl, component);                                                         \
+  }                                                                                          \
+  static void lift_##order(const dgm_pair *flux, const int64_t *places, dgm_pair *component, \
+                           const char *to_prefetch) {                                        \
+    lift(order, flux, places, component, to_prefetch);                                       \
+  }
 #define LIST_OPERATORS(order) [order] = {elevate_##order, lift_##order},
 
 FOR_EACH_ORDER(DEFINE_OPERATORS)

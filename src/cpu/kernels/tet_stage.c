@@ -2,24 +2,12 @@
  * arithmetic, so only the neighbours' traces move between lanes. */
 #include <stddef.h>
 
-#include "core/base/numbers.h"
 #include "cpu/kernels/kernels.h"
 #include "cpu/kernels/tet_operators.h"
 
 #define MEDIUM_OFFSET(member) ((int)(offsetof(dgm_medium, member) / sizeof(double) * sizeof(real)))
 
 enum { MEDIUM_BYTES = sizeof(dgm_medium) / sizeof(double) * sizeof(real) };
-
-/* What later blocks will read. The requests are spread through this block's arithmetic, since a
- * burst of them would stall the core. */
-typedef struct lookahead {
-  const char *blocks[2]; /* Of the input and of the output. */
-  int distant_count;
-  struct {
-    const char *block;
-    const int64_t *places;
-  } distant[4 * LANES]; /* The next block's distant neighbours. */
-} lookahead;
 
 typedef struct element_block {
   int order;
@@ -31,36 +19,6 @@ typedef struct element_block {
   dgm_scalar g[6];
   const lookahead *ahead;
 } element_block;
-
-SIMD_INLINE int64_t block_bytes(int order) { return (int64_t)dgm_tet_nodes(order) * NODE_BYTES; }
-
-SIMD_INLINE int64_t block_after(const dgm_sweep *sweep, int64_t block, int64_t distance) {
-  return sweep->backwards ? dgm_max(block - distance, 0)
-                          : dgm_min(block + distance, sweep->slot_count / LANES - 1);
-}
-
-SIMD_INLINE void look_ahead(int order, const dgm_sweep *sweep, int64_t block, lookahead *ahead) {
-  const dgm_cpu_tables *tables = sweep->tables;
-  const int64_t bytes = block_bytes(order), next = block_after(sweep, block, 1);
-  const char *in = sweep->in, *out = sweep->out;
-  ahead->blocks[0] = in + bytes * block_after(sweep, block, DGM_REACH_BYTES / bytes);
-  ahead->blocks[1] = sweep->streams ? in + bytes * next
-                                    : out + bytes * block_after(sweep, block, 1 + 4096 / bytes);
-  int count = 0;
-  for (uint32_t bits = sweep->prefetches ? tables->distant[next] : 0; bits; bits &= bits - 1) {
-    const unsigned bit = __builtin_ctz(bits);
-    const uint32_t link = tables->links[next * LANES + bit / 4][bit % 4];
-    ahead->distant[count].block = in + link / 4 / LANES * bytes;
-    ahead->distant[count++].places = tables->tet->layers[link % 4];
-  }
-  ahead->distant_count = count;
-}
-
-SIMD_INLINE void prefetch_distant(const lookahead *ahead, int face, int node) {
-  for (int i = face; i < ahead->distant_count; i += 4)
-    UNROLLED_FOR (int offset = 0; offset < NODE_BYTES; offset += LINE_BYTES)
-      prefetch(ahead->distant[i].block + ahead->distant[i].places[node] + offset);
-}
 
 /* Sets k to the curl. */
 SIMD_INLINE void differentiate(const element_block *b, dgm_pair *k) {
@@ -89,7 +47,8 @@ SIMD_INLINE void find_far_sides(const element_block *b, int face, far_sides *far
     far->element[lane] =
         b->vector + slot / LANES * block_bytes(b->order) + (size_t)(slot % LANES) * PAIR_BYTES;
     far->places[lane] = b->pattern->layers[link % 4];
-    weights_of[lane] = (const char *)b->pattern->BY_PRECISION(double_traces, float_traces)[link % 4];
+    weights_of[lane] =
+        (const char *)b->pattern->BY_PRECISION(double_traces, float_traces)[link % 4];
   }
   UNROLLED_FOR (int c = 0; c < 3; c++) {
     const dgm_pair both = gather(weights_of, c * PAIR_BYTES);
@@ -125,7 +84,7 @@ SIMD_INLINE void find_flux(const element_block *b, int face, dgm_pair flux[3][DG
   find_far_sides(b, face, &far);
   ROLLED_FOR (int node = 0; node < dgm_triangle_nodes(b->order); node++) {
     dgm_pair jump[2], along[2];
-    prefetch_distant(b->ahead, face, node);
+    prefetch_at_face_node(b->order, b->ahead, face, node);
     find_jump(b, face, &far, node, jump);
     dgm_flux(jump, metric, central, penalty, along);
     flux[0][node] = along[0];
@@ -137,15 +96,15 @@ SIMD_INLINE void find_flux(const element_block *b, int face, dgm_pair flux[3][DG
 SIMD_INLINE void add_faces(const element_block *b, dgm_pair *k) {
   ROLLED_FOR (int face = 0; face < 4; face++) {
     dgm_pair flux[3][DGM_MAX_FACE_NODES];
-    if (face == 0)
+    if (face == 0) /* Its own copy keeps the branches out of the loop over nodes. */
       find_flux(b, 0, flux);
     else
       find_flux(b, face, flux);
     const int rows = face == 0 ? 3 : 2;
     ROLLED_FOR (int row = 0; row < rows; row++)
       operators_by_order[b->order].lift(flux[row], b->pattern->layers[face],
-           k + (row < 2 ? dgm_trace_component(face, row) : 0),
-           b->ahead->blocks[row % 2] + face * block_bytes(b->order) / 4);
+                                        k + (row < 2 ? dgm_trace_component(face, row) : 0),
+                                        eighth_of_input(b->order, b->ahead, 2 * face + row % 2));
   }
 }
 
