@@ -59,7 +59,7 @@ static int64_t lay_out(cpu_engine *e, const dgm_plan *plan, dgm_arena *arena) {
   take_pairs(arena, &e->tables.media, system->medium_count);
   take_pairs(arena, &e->tables.metrics, system->slot_count);
   DGM_TAKE(arena, e->tables.links, system->slot_count);
-  DGM_TAKE(arena, e->tables.distant, system->slot_count / lanes);
+  DGM_TAKE(arena, e->tables.distant, system->slot_count);
   DGM_TAKE(arena, e->tables.medium_of, system->slot_count);
   DGM_TAKE(arena, e->energies, system->slot_count / DGM_SLOT_ALIGNMENT);
   for (int v = 0; v < 2; v++) {
@@ -93,13 +93,13 @@ static dgm_task over_blocks(const cpu_engine *e, int32_t slots,
                     .item_values = lanes * dgm_system_slot_values(e->system)};
 }
 
-static uint32_t find_distant_links(const cpu_engine *e, int64_t block) {
-  const int lanes = e->vectors[DGM_STATE].lanes;
+static uint8_t find_distant_faces(const cpu_engine *e, int32_t slot) {
   const int64_t reach = DGM_REACH_BYTES / dgm_pairs_slot_bytes(&e->vectors[DGM_STATE]);
-  uint32_t distant = 0;
-  for (int bit = 0; bit < 4 * lanes; bit++) {
-    const int64_t slot = block * lanes + bit / 4, far = e->system->links[slot][bit % 4] / 4;
-    if (llabs(far - slot) > reach && far != e->system->slot_count - 1) distant |= 1U << bit;
+  uint8_t distant = 0;
+  for (int face = 0; face < 4; face++) {
+    const uint32_t link = e->system->links[slot][face];
+    if (link != dgm_system_wall(e->system) && llabs((int64_t)(link / 4) - slot) > reach)
+      distant |= 1U << face;
   }
   return distant;
 }
@@ -111,10 +111,9 @@ static void fill_blocks(void *engine, int64_t first_block, int64_t end_block) {
   const int64_t slot_bytes = dgm_pairs_slot_bytes(&e->vectors[DGM_STATE]);
   for (int v = 0; v < 2; v++)
     memset((char *)e->vectors[v].data + first * slot_bytes, 0, (end - first) * slot_bytes);
-  for (int64_t block = first_block; block < end_block; block++)
-    e->tables.distant[block] = find_distant_links(e, block);
   for (int32_t slot = (int32_t)first; slot < end; slot++) {
     memcpy(e->tables.links[slot], e->system->links[slot], sizeof *e->tables.links);
+    e->tables.distant[slot] = find_distant_faces(e, slot);
     e->tables.medium_of[slot] = e->system->medium_of[slot];
     dgm_pairs_set(&e->tables.metrics, slot, e->system->metrics[slot]);
   }

@@ -26,7 +26,7 @@ void dgm_tet_pattern_fill(const dgm_reference *reference, int vector_bytes,
 typedef struct dgm_cpu_tables {
   dgm_tet_pattern *tet;
   uint32_t (*links)[4];
-  uint32_t *distant; /* [block]: bit 4 * lane + face is set if that link is distant. */
+  uint8_t *distant; /* [slot]: a bit for each face whose neighbour is distant. */
   int32_t *medium_of;
   dgm_pairs metrics; /* The six entries, as three pairs. */
   dgm_pairs media;   /* Each dgm_medium, in a block of one lane. */

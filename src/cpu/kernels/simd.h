@@ -21,7 +21,6 @@
 #else
 #define UNROLLED_FOR _Pragma("GCC unroll 16") for
 #endif
-#define ROLLED_FOR _Pragma("GCC unroll 1") for
 
 #define JOIN_EXPANDED(a, b) a##_##b
 #define JOIN(a, b) JOIN_EXPANDED(a, b)

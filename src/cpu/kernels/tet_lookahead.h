@@ -45,9 +45,12 @@ SIMD_INLINE void look_ahead(int order, const dgm_sweep *sweep, int64_t block, lo
   /* A streamed output must stay out of the cache, so ask for what is there already. */
   ahead->out = sweep->streams ? in + bytes * next : (const char *)sweep->out + bytes * soon;
   int count = 0;
-  for (uint32_t bits = sweep->prefetches ? tables->distant[next] : 0; bits; bits &= bits - 1) {
-    const unsigned bit = __builtin_ctz(bits);
-    const uint32_t link = tables->links[next * LANES + bit / 4][bit % 4];
+  uint64_t bits = 0;
+  UNROLLED_FOR (int lane = 0; lane < LANES; lane++)
+    bits |= (uint64_t)(tables->distant + next * LANES)[lane] << 8 * lane;
+  for (; bits && sweep->prefetches; bits &= bits - 1) {
+    const unsigned bit = __builtin_ctzll(bits);
+    const uint32_t link = tables->links[next * LANES + bit / 8][bit % 8];
     ahead->distant[count].block = in + link / 4 / LANES * bytes;
     ahead->distant[count++].places = tables->tet->layers[link % 4];
   }

@@ -23,7 +23,7 @@ typedef struct element_block {
 /* Sets k to the curl. */
 SIMD_INLINE void differentiate(const element_block *b, dgm_pair *k) {
   dgm_pair curl[DGM_MAX_NODES][3];
-  ROLLED_FOR (int i = 0; i < dgm_tet_nodes(b->order - 1); i++) {
+  for (int i = 0; i < dgm_tet_nodes(b->order - 1); i++) {
     dgm_pair u[4][3];
     UNROLLED_FOR (int v = 0; v < 4; v++)
       UNROLLED_FOR (int c = 0; c < 3; c++) u[v][c] = node_at(b->u, b->pattern->raised[i][v])[c];
@@ -82,7 +82,7 @@ SIMD_INLINE void find_flux(const element_block *b, int face, dgm_pair flux[3][DG
   far_sides far;
   dgm_face_metric(face, b->g, metric);
   find_far_sides(b, face, &far);
-  ROLLED_FOR (int node = 0; node < dgm_triangle_nodes(b->order); node++) {
+  for (int node = 0; node < dgm_triangle_nodes(b->order); node++) {
     dgm_pair jump[2], along[2];
     prefetch_at_face_node(b->order, b->ahead, face, node);
     find_jump(b, face, &far, node, jump);
@@ -94,14 +94,14 @@ SIMD_INLINE void find_flux(const element_block *b, int face, dgm_pair flux[3][DG
 }
 
 SIMD_INLINE void add_faces(const element_block *b, dgm_pair *k) {
-  ROLLED_FOR (int face = 0; face < 4; face++) {
+  for (int face = 0; face < 4; face++) {
     dgm_pair flux[3][DGM_MAX_FACE_NODES];
     if (face == 0) /* Its own copy keeps the branches out of the loop over nodes. */
       find_flux(b, 0, flux);
     else
       find_flux(b, face, flux);
     const int rows = face == 0 ? 3 : 2;
-    ROLLED_FOR (int row = 0; row < rows; row++)
+    for (int row = 0; row < rows; row++)
       operators_by_order[b->order].lift(flux[row], b->pattern->layers[face],
                                         k + (row < 2 ? dgm_trace_component(face, row) : 0),
                                         eighth_of_input(b->order, b->ahead, 2 * face + row % 2));
@@ -116,7 +116,7 @@ SIMD_INLINE void update(const element_block *b, const dgm_sweep *sweep, const dg
   const dgm_pair *state = (const dgm_pair *)((const char *)sweep->state + offset);
   dgm_pair *out = (dgm_pair *)((char *)sweep->out + offset);
   const bool streams = sweep->streams;
-  ROLLED_FOR (int i = 0; i < 3 * dgm_tet_nodes(b->order); i += 3) {
+  for (int i = 0; i < 3 * dgm_tet_nodes(b->order); i += 3) {
     dgm_pair rate[3];
     dgm_rate(k + i, b->g, response, rate);
     UNROLLED_FOR (int c = 0; c < 3; c++) rate[c] += keep * state[i + c] - loss * b->u[i + c];
