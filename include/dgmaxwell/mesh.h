@@ -50,7 +50,7 @@ DGM_API dgm_status dgm_mesh_create_box(dgm_context *context, const double min[3]
                                        const double max[3], const int cells[3], dgm_shape shape,
                                        dgm_mesh **mesh);
 
-/** Read a dgmaxwell HDF5 mesh or a Gmsh mesh, and check it. */
+/** Read and check a dgmaxwell HDF5, Gmsh or Gambit mesh. The format is known by its content. */
 DGM_API dgm_status dgm_mesh_read(dgm_context *context, const char *path, dgm_mesh **mesh);
 
 /** Write the HDF5 format. On failure an existing file is left as it was. */

@@ -71,4 +71,9 @@ void dgm_lattice_basis(const dgm_lattice *lattice, const double r[3], dgm_jet *b
 void dgm_lattice_vertex_weights(const dgm_lattice *lattice, int node,
                                 double weights[DGM_MAX_VERTICES]);
 
+/* Completes a serendipity element: gives the position of a node that is on no edge as a weighted
+ * sum of the nodes that are. A node on a face depends on that face's edges alone. */
+void dgm_lattice_blend_edges(const dgm_lattice *lattice, int node,
+                             double weights[DGM_MAX_GEOMETRY_NODES]);
+
 #endif
