@@ -10,6 +10,9 @@
 /* In element sizes: a point this near to a face is on it, as one typed with seven digits may be. */
 static const double on_face = 1e-6;
 
+/* A ball that a barrier cuts is lopsided and may cover a sharp edge, so it is made smaller. */
+static const double cut_scale = 0.7;
+
 typedef struct search {
   const dgm_mesh *mesh;
   const dgm_assignment *assignment;
@@ -27,16 +30,9 @@ double dgm_element_size(const dgm_mesh *mesh, int32_t element) {
   return dgm_mesh_metres(mesh) * sum / 6;
 }
 
-static dgm_status append(dgm_context *context, dgm_elements *elements, int32_t element) {
-  if (elements->count == elements->capacity) {
-    const int32_t capacity = 2 * elements->capacity + 64;
-    int32_t *list = dgm_reallocate(context, elements->list, capacity, sizeof *list);
-    if (!list) return DGM_ERR_MEMORY;
-    elements->list = list;
-    elements->capacity = capacity;
-  }
-  elements->list[elements->count++] = element;
-  return DGM_OK;
+bool dgm_ball_rests_on(const dgm_mesh *mesh, const dgm_ball *ball, int32_t element, int face) {
+  const dgm_triangle triangle = dgm_triangle_of(mesh, element, face);
+  return dgm_triangle_distance(&triangle, ball->centre) < on_face * dgm_element_size(mesh, element);
 }
 
 static bool is_barrier(const search *s, int32_t element, int face) {
@@ -56,10 +52,10 @@ static double face_distance(const search *s, int32_t element, int face) {
 static dgm_status walk(search *s, int32_t start, double radius, bool crosses_barriers,
                        dgm_elements *reached) {
   reached->count = s->shore.count = 0;
-  DGM_TRY(append(s->mesh->context, reached, start));
+  DGM_TRY(DGM_APPEND(s->mesh->context, *reached, start));
   s->seen[start] = true;
-  for (int32_t i = 0; i < reached->count; i++) {
-    const int32_t element = reached->list[i];
+  for (int64_t i = 0; i < reached->count; i++) {
+    const int32_t element = reached->items[i];
     bool stopped = false;
     for (int f = 0; f < 4; f++) {
       if (face_distance(s, element, f) >= radius) continue;
@@ -67,21 +63,21 @@ static dgm_status walk(search *s, int32_t start, double radius, bool crosses_bar
       if (far == DGM_NO_ELEMENT || (!crosses_barriers && is_barrier(s, element, f))) {
         stopped = true;
       } else if (!s->seen[far]) {
-        DGM_TRY(append(s->mesh->context, reached, far));
+        DGM_TRY(DGM_APPEND(s->mesh->context, *reached, far));
         s->seen[far] = true;
       }
     }
-    if (stopped) DGM_TRY(append(s->mesh->context, &s->shore, element));
+    if (stopped) DGM_TRY(DGM_APPEND(s->mesh->context, s->shore, element));
   }
-  for (int32_t i = 0; i < reached->count; i++) s->seen[reached->list[i]] = false;
+  for (int64_t i = 0; i < reached->count; i++) s->seen[reached->items[i]] = false;
   return DGM_OK;
 }
 
 /* Small elements on a barrier mark detail, around which the fields vary on that scale. */
-static double radius_clear_of_detail(const search *s, double radius, double reach) {
-  for (int32_t i = 0; i < s->shore.count; i++) {
-    const int32_t element = s->shore.list[i];
-    const double allowed = reach * dgm_element_size(s->mesh, element);
+static double radius_at_barriers(const search *s, double radius, double reach) {
+  for (int64_t i = 0; i < s->shore.count; i++) {
+    const int32_t element = s->shore.items[i];
+    const double allowed = cut_scale * reach * dgm_element_size(s->mesh, element);
     for (int f = 0; f < 4; f++)
       if (is_barrier(s, element, f))
         radius = fmin(radius, fmax(allowed, face_distance(s, element, f)));
@@ -93,10 +89,10 @@ static bool is_hidden(const search *s, const double eye[3], int32_t element) {
   const dgm_tet tet = dgm_tet_of(s->mesh, element);
   double centre[3];
   dgm_tet_centre(&tet, centre);
-  for (int32_t i = 0; i < s->shore.count; i++)
+  for (int64_t i = 0; i < s->shore.count; i++)
     for (int f = 0; f < 4; f++) {
-      if (!is_barrier(s, s->shore.list[i], f)) continue;
-      const dgm_triangle barrier = dgm_triangle_of(s->mesh, s->shore.list[i], f);
+      if (!is_barrier(s, s->shore.items[i], f)) continue;
+      const dgm_triangle barrier = dgm_triangle_of(s->mesh, s->shore.items[i], f);
       if (dgm_triangle_parts(&barrier, eye, centre)) return true;
     }
   return false;
@@ -104,18 +100,18 @@ static bool is_hidden(const search *s, const double eye[3], int32_t element) {
 
 /* A walk finds its way round the edge of a sheet, to fields that are not those in front of it. */
 static void drop_hidden(const search *s, dgm_elements *elements) {
-  const dgm_tet host = dgm_tet_of(s->mesh, elements->list[0]);
+  const dgm_tet host = dgm_tet_of(s->mesh, elements->items[0]);
   double eye[3];
   dgm_tet_centre(&host, eye);
-  int32_t kept = 1;
-  for (int32_t i = 1; i < elements->count; i++)
-    if (!is_hidden(s, eye, elements->list[i])) elements->list[kept++] = elements->list[i];
+  int64_t kept = 1;
+  for (int64_t i = 1; i < elements->count; i++)
+    if (!is_hidden(s, eye, elements->items[i])) elements->items[kept++] = elements->items[i];
   elements->count = kept;
 }
 
 static double mean_size(const dgm_mesh *mesh, const dgm_elements *elements) {
   double sum = 0;
-  for (int32_t i = 0; i < elements->count; i++) sum += dgm_element_size(mesh, elements->list[i]);
+  for (int64_t i = 0; i < elements->count; i++) sum += dgm_element_size(mesh, elements->items[i]);
   return sum / elements->count;
 }
 
@@ -124,27 +120,26 @@ static dgm_status fill_ball(search *s, int32_t host, double reach, dgm_ball *bal
   DGM_TRY(walk(s, host, on_face * dgm_element_size(s->mesh, host), false, &ball->elements));
   const double widest = reach * mean_size(s->mesh, &ball->elements);
   DGM_TRY(walk(s, host, widest, false, &ball->elements));
-  ball->radius = radius_clear_of_detail(s, widest, reach);
+  ball->radius = radius_at_barriers(s, widest, reach);
   if (ball->radius < widest) DGM_TRY(walk(s, host, ball->radius, false, &ball->elements));
-  ball->is_cut = s->shore.count > 0;
   drop_hidden(s, &ball->elements);
   return DGM_OK;
 }
 
 static bool is_covered(const dgm_balls *balls, int32_t element) {
   for (int p = 0; p < balls->count; p++)
-    for (int32_t i = 0; i < balls->list[p].elements.count; i++)
-      if (balls->list[p].elements.list[i] == element) return true;
+    for (int64_t i = 0; i < balls->items[p].elements.count; i++)
+      if (balls->items[p].elements.items[i] == element) return true;
   return false;
 }
 
 static dgm_status find(search *s, int32_t host, double reach, dgm_balls *balls) {
   DGM_TRY(DGM_NEW(s->mesh->context, s->seen, s->mesh->element_count));
   DGM_TRY(walk(s, host, on_face * dgm_element_size(s->mesh, host), true, &s->holders));
-  DGM_TRY(DGM_NEW(s->mesh->context, balls->list, s->holders.count));
-  for (int32_t i = 0; i < s->holders.count; i++)
-    if (!is_covered(balls, s->holders.list[i]))
-      DGM_TRY(fill_ball(s, s->holders.list[i], reach, &balls->list[balls->count++]));
+  DGM_TRY(DGM_NEW(s->mesh->context, balls->items, s->holders.count));
+  for (int64_t i = 0; i < s->holders.count; i++)
+    if (!is_covered(balls, s->holders.items[i]))
+      DGM_TRY(fill_ball(s, s->holders.items[i], reach, &balls->items[balls->count++]));
   return DGM_OK;
 }
 
@@ -154,13 +149,13 @@ dgm_status dgm_balls_find(const dgm_mesh *mesh, const dgm_assignment *assignment
   search s = {.mesh = mesh, .assignment = assignment, .point = site->at};
   const dgm_status status = find(&s, site->element, reach, balls);
   free(s.seen);
-  free(s.holders.list);
-  free(s.shore.list);
+  free(s.holders.items);
+  free(s.shore.items);
   return status;
 }
 
 void dgm_balls_free(dgm_balls *balls) {
-  for (int p = 0; p < balls->count; p++) free(balls->list[p].elements.list);
-  free(balls->list);
+  for (int p = 0; p < balls->count; p++) free(balls->items[p].elements.items);
+  free(balls->items);
   *balls = (dgm_balls){0};
 }

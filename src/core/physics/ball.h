@@ -3,18 +3,18 @@
 #ifndef DGM_PHYSICS_BALL_H
 #define DGM_PHYSICS_BALL_H
 
+#include "core/base/list.h"
 #include "core/physics/problem.h"
 
-typedef struct dgm_elements {
-  int32_t count, capacity;
-  int32_t *list;
-} dgm_elements;
+typedef DGM_LIST(int32_t) dgm_elements;
 
 typedef struct dgm_ball {
   double centre[3], radius;
   dgm_elements elements; /* The first holds the centre. */
-  bool is_cut;           /* Whether the ball reaches a wall, a sheet or another material. */
 } dgm_ball;
+
+/* Whether the centre lies on this face of an element, with room for rounding. */
+bool dgm_ball_rests_on(const dgm_mesh *mesh, const dgm_ball *ball, int32_t element, int face);
 
 /* The mean length of an element's edges, in metres. */
 double dgm_element_size(const dgm_mesh *mesh, int32_t element);
@@ -22,11 +22,11 @@ double dgm_element_size(const dgm_mesh *mesh, int32_t element);
 /* One ball for each side of the point: several if it lies on a sheet or between materials. */
 typedef struct dgm_balls {
   int count;
-  dgm_ball *list;
+  dgm_ball *items;
 } dgm_balls;
 
 /* The radius is `reach` times the size of the elements at the site, or less if the ball would then
- * cover finer detail. Release the result with dgm_balls_free(), on failure too. */
+ * reach a barrier. Release the result with dgm_balls_free(), on failure too. */
 dgm_status dgm_balls_find(const dgm_mesh *mesh, const dgm_assignment *assignment,
                           const dgm_site *site, double reach, dgm_balls *balls);
 void dgm_balls_free(dgm_balls *balls);

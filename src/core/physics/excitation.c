@@ -1,5 +1,6 @@
 #include "core/physics/excitation.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -45,6 +46,17 @@ dgm_status dgm_excitation_add_current(dgm_context *context, dgm_excitation *exci
   return DGM_OK;
 }
 
+static void warn_of_jump(dgm_context *context, const char *name, const dgm_waveform *signal) {
+  const double share = fabs(dgm_waveform_value(signal, 0)) / dgm_waveform_peak(signal);
+  if (share > 0.01)
+    dgm_log(
+        context, DGM_LOG_WARNING,
+        "source \"%.100s\" starts with a jump to %.0f%% of its peak, which no mesh resolves; %s",
+        name, 100 * share,
+        signal->kind == DGM_WAVEFORM_GAUSSIAN ? "give it a delay of at least 4 widths"
+                                              : "let it rise from zero");
+}
+
 static dgm_status add_dipoles(const dgm_problem *problem, const dgm_assignment *assignment,
                               const dgm_reference *reference, dgm_excitation *excitation) {
   for (int d = 0; d < problem->dipole_count; d++) {
@@ -56,6 +68,8 @@ static dgm_status add_dipoles(const dgm_problem *problem, const dgm_assignment *
       dgm_prefix_message(problem->context, "source \"%.100s\"", dipole->site.name);
       return status;
     }
+    warn_of_jump(problem->context, dipole->site.name,
+                 &excitation->signals[excitation->signal_count - 1]);
   }
   return DGM_OK;
 }

@@ -1,40 +1,46 @@
 /* Moving least squares: the density is a bell on the ball times the one polynomial that gives it
  * the moments of a point. On a whole ball it is radial, so by the mean value property it radiates
- * exactly as a point does, but for a factor that differs from 1 beyond that degree in frequency.
+ * exactly as a point does, but for a factor that differs from 1 only at a high power of frequency.
  * The moments are imposed on the quadrature's own samples, so they hold to round-off. */
 #include "core/physics/spread.h"
 
+#include <cblas.h>
 #include <lapacke.h>
 #include <stdlib.h>
 
 #include "core/base/numbers.h"
 #include "core/element/tet.h"
 
-enum { MAX_LINE_POINTS = DGM_MAX_ORDER + 12 };
+enum {
+  EXTRA_POINTS = 3,      /* Along each line of an element, beyond the order. */
+  SAMPLES_PER_TERM = 20, /* With fewer, the quadrature sees little more than a point. */
+};
+
+/* Gauss-Legendre points and weights on [0, 1]. */
+typedef struct line_rule {
+  int count;
+  double points[DGM_MAX_ORDER + EXTRA_POINTS], weights[DGM_MAX_ORDER + EXTRA_POINTS];
+} line_rule;
 
 typedef struct sample {
   double barycentric[4];
   double offset[3]; /* From the centre, in radii. */
   double weight;    /* The bell times the volume, in cubed radii. */
-  int32_t member;   /* Of the ball. */
 } sample;
 
 typedef struct fit {
+  const dgm_mesh *mesh;
+  const dgm_ball *ball;
+  line_rule rule;
   int degree, terms;
-  int64_t count, capacity;
-  sample *samples;
   /* Coordinates in which the samples have no mean and unit covariance keep the fit well conditioned
-   * in a thin layer too. `spread` is the covariance's Cholesky factor. */
-  double mean[3], spread[3][3];
-  double *gram; /* [terms][terms] */
+   * in a thin layer too. `axes` is the covariance's Cholesky factor. */
+  double mean[3], axes[3][3];
+  sample *samples;   /* Of one element. */
+  double *monomials; /* [sample][term] */
+  double *gram;      /* [term][term] */
   double coefficients[DGM_MAX_NODES];
 } fit;
-
-/* Gauss-Legendre points and weights on [0, 1]. */
-typedef struct line_rule {
-  int count;
-  double points[MAX_LINE_POINTS], weights[MAX_LINE_POINTS];
-} line_rule;
 
 static line_rule gauss_rule(int n) {
   line_rule rule = {.count = n};
@@ -52,61 +58,66 @@ static line_rule gauss_rule(int n) {
   return rule;
 }
 
-static double bell(double squared_radius) { return pow(1 - squared_radius, 4); }
+static double bell(double squared_radius) {
+  const double square = (1 - squared_radius) * (1 - squared_radius);
+  return (square * square) * (square * square);
+}
 
-/* The product rule on a cube that is collapsed into the element. */
-static void sample_element(const dgm_tet *tet, const dgm_ball *ball, int32_t member,
-                           const line_rule *rule, fit *f) {
-  const int n = rule->count;
-  const double volume = fabs(tet->det) / pow(ball->radius, 3);
+/* The product rule on a cube that is collapsed into the element. Returns its points in the ball. */
+static int sample_element(fit *f, int64_t member) {
+  const dgm_ball *ball = f->ball;
+  const dgm_tet tet = dgm_tet_of(f->mesh, ball->elements.items[member]);
+  const double volume = fabs(tet.det) / pow(ball->radius, 3);
+  const int n = f->rule.count;
+  int count = 0;
   for (int q = 0; q < n * n * n; q++) {
     const int along[3] = {q % n, q / n % n, q / (n * n)};
-    sample s = {.weight = volume, .member = member};
+    sample s = {.weight = volume};
     double left = 1, point[3];
     for (int k = 0; k < 3; k++) {
-      s.weight *= left * rule->weights[along[k]];
-      s.barycentric[k] = left * rule->points[along[k]];
+      s.weight *= left * f->rule.weights[along[k]];
+      s.barycentric[k] = left * f->rule.points[along[k]];
       left -= s.barycentric[k];
     }
     s.barycentric[3] = left;
-    dgm_tet_point(tet, s.barycentric, point);
+    dgm_tet_point(&tet, s.barycentric, point);
     for (int x = 0; x < 3; x++) s.offset[x] = (point[x] - ball->centre[x]) / ball->radius;
     const double squared_radius = dgm_dot(s.offset, s.offset);
     if (squared_radius >= 1) continue;
     s.weight *= bell(squared_radius);
-    f->samples[f->count++] = s;
+    f->samples[count++] = s;
   }
+  return count;
 }
 
-static dgm_status sample_ball(const dgm_mesh *mesh, const dgm_ball *ball, int line_points, fit *f) {
-  const line_rule rule = gauss_rule(line_points);
-  const int64_t most = (int64_t)line_points * line_points * line_points;
-  DGM_TRY(DGM_NEW(mesh->context, f->samples, most * ball->elements.count));
-  for (int32_t m = 0; m < ball->elements.count; m++) {
-    const dgm_tet tet = dgm_tet_of(mesh, ball->elements.list[m]);
-    sample_element(&tet, ball, m, &rule, f);
-  }
-  return DGM_OK;
-}
-
-/* LAPACK's upper triangle by columns is our lower one by rows. */
 static bool choose_coordinates(fit *f) {
-  double total = 0;
-  for (const sample *s = f->samples; s < f->samples + f->count; s++) total += s->weight;
-  for (const sample *s = f->samples; s < f->samples + f->count; s++)
-    for (int x = 0; x < 3; x++) f->mean[x] += s->weight / total * s->offset[x];
-  for (const sample *s = f->samples; s < f->samples + f->count; s++)
-    for (int x = 0; x < 3; x++)
-      for (int y = 0; y <= x; y++)
-        f->spread[x][y] +=
-            s->weight / total * (s->offset[x] - f->mean[x]) * (s->offset[y] - f->mean[y]);
-  return LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'U', 3, &f->spread[0][0], 3) == 0;
+  double total = 0, sums[3] = {0}, products[3][3] = {{0}};
+  int64_t samples = 0;
+  for (int64_t m = 0; m < f->ball->elements.count; m++) {
+    const int count = sample_element(f, m);
+    samples += count;
+    for (const sample *s = f->samples; s < f->samples + count; s++) {
+      total += s->weight;
+      for (int x = 0; x < 3; x++) {
+        sums[x] += s->weight * s->offset[x];
+        for (int y = 0; y <= x; y++) products[x][y] += s->weight * s->offset[x] * s->offset[y];
+      }
+    }
+  }
+  if (samples < (int64_t)SAMPLES_PER_TERM * f->terms) return false;
+  for (int x = 0; x < 3; x++) {
+    f->mean[x] = sums[x] / total;
+    for (int y = 0; y <= x; y++) f->axes[x][y] = products[x][y] / total - f->mean[x] * f->mean[y];
+  }
+  /* LAPACK's upper triangle by columns is our lower one by rows. */
+  return LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'U', 3, &f->axes[0][0], 3) == 0;
 }
 
-static void evaluate_monomials(const fit *f, const double offset[3], double *monomials) {
-  double powers[3][DGM_MAX_ORDER + 1] = {{1}, {1}, {1}}, u[3] = {0};
+static void evaluate_monomials(const fit *f, const double offset[3], double scale,
+                               double *monomials) {
+  double powers[3][DGM_MAX_ORDER + 1] = {{scale}, {1}, {1}}, u[3] = {0};
   for (int x = 0; x < 3; x++) {
-    u[x] = (offset[x] - f->mean[x] - dgm_dot(f->spread[x], u)) / f->spread[x][x];
+    u[x] = (offset[x] - f->mean[x] - dgm_dot(f->axes[x], u)) / f->axes[x][x];
     for (int k = 1; k <= f->degree; k++) powers[x][k] = powers[x][k - 1] * u[x];
   }
   for (int c = 0; c <= f->degree; c++)
@@ -116,17 +127,15 @@ static void evaluate_monomials(const fit *f, const double offset[3], double *mon
 }
 
 static bool fit_polynomial(fit *f) {
-  if (!choose_coordinates(f)) return false;
   const int n = f->terms;
-  double monomials[DGM_MAX_NODES] = {0};
-  for (const sample *s = f->samples; s < f->samples + f->count; s++) {
-    evaluate_monomials(f, s->offset, monomials);
-    for (int i = 0; i < n; i++) {
-      const double weighted = s->weight * monomials[i];
-      for (int j = 0; j <= i; j++) f->gram[i * n + j] += weighted * monomials[j];
-    }
+  for (int64_t m = 0; m < f->ball->elements.count; m++) {
+    const int count = sample_element(f, m);
+    for (int q = 0; q < count; q++)
+      evaluate_monomials(f, f->samples[q].offset, sqrt(f->samples[q].weight), f->monomials + q * n);
+    cblas_dsyrk(CblasColMajor, CblasUpper, CblasNoTrans, n, count, 1, f->monomials, n, 1, f->gram,
+                n);
   }
-  evaluate_monomials(f, (const double[3]){0}, f->coefficients);
+  evaluate_monomials(f, (const double[3]){0}, 1, f->coefficients);
   return LAPACKE_dposv_work(LAPACK_COL_MAJOR, 'U', n, 1, f->gram, n, f->coefficients, n) == 0;
 }
 
@@ -137,37 +146,49 @@ static void add_point(const dgm_reference *reference, const double barycentric[4
   for (int i = 0; i < reference->nodes; i++) moments[i] += strength * values[i];
 }
 
-static void integrate(const fit *f, const dgm_reference *reference, double *moments) {
-  double monomials[DGM_MAX_NODES] = {0};
-  for (const sample *s = f->samples; s < f->samples + f->count; s++) {
-    evaluate_monomials(f, s->offset, monomials);
-    double polynomial = 0;
-    for (int i = 0; i < f->terms; i++) polynomial += f->coefficients[i] * monomials[i];
-    add_point(reference, s->barycentric, s->weight * polynomial,
-              moments + (int64_t)s->member * reference->nodes);
+static void integrate(fit *f, const dgm_reference *reference, double *moments) {
+  for (int64_t m = 0; m < f->ball->elements.count; m++, moments += reference->nodes) {
+    const int count = sample_element(f, m);
+    for (const sample *s = f->samples; s < f->samples + count; s++) {
+      evaluate_monomials(f, s->offset, s->weight, f->monomials);
+      add_point(reference, s->barycentric,
+                cblas_ddot(f->terms, f->coefficients, 1, f->monomials, 1), moments);
+    }
   }
 }
 
-static void concentrate(const dgm_mesh *mesh, const dgm_reference *reference, const dgm_ball *ball,
-                        double *moments) {
-  const dgm_tet host = dgm_tet_of(mesh, ball->elements.list[0]);
+static void concentrate(const fit *f, const dgm_reference *reference, double *moments) {
+  const dgm_tet host = dgm_tet_of(f->mesh, f->ball->elements.items[0]);
   double barycentric[4];
-  dgm_tet_barycentric(&host, ball->centre, barycentric);
+  dgm_tet_barycentric(&host, f->ball->centre, barycentric);
   add_point(reference, barycentric, 1, moments);
 }
 
+static dgm_status spread(fit *f, const dgm_reference *reference, double *moments) {
+  const int64_t most = (int64_t)f->rule.count * f->rule.count * f->rule.count;
+  DGM_TRY(DGM_NEW(f->mesh->context, f->samples, most));
+  DGM_TRY(DGM_NEW(f->mesh->context, f->monomials, most * f->terms));
+  DGM_TRY(DGM_NEW(f->mesh->context, f->gram, (int64_t)f->terms * f->terms));
+  const bool is_speck = 2 * f->ball->radius < dgm_element_size(f->mesh, f->ball->elements.items[0]);
+  if (!is_speck && choose_coordinates(f) && fit_polynomial(f))
+    integrate(f, reference, moments);
+  else
+    concentrate(f, reference, moments);
+  return DGM_OK;
+}
+
 dgm_status dgm_spread(const dgm_mesh *mesh, const dgm_reference *reference, const dgm_ball *ball,
-                      int degree, double *moments) {
-  fit f = {.degree = degree, .terms = dgm_tet_nodes(degree)};
-  dgm_status status = sample_ball(mesh, ball, reference->order + 5, &f);
-  if (status == DGM_OK) status = DGM_NEW(mesh->context, f.gram, (int64_t)f.terms * f.terms);
-  if (status == DGM_OK) {
-    if (fit_polynomial(&f))
-      integrate(&f, reference, moments);
-    else
-      concentrate(mesh, reference, ball, moments);
-  }
+                      double *moments) {
+  /* A radial density has no odd moments, so only an even degree improves on the one below it. */
+  const int degree = reference->order + reference->order % 2;
+  fit f = {.mesh = mesh,
+           .ball = ball,
+           .rule = gauss_rule(reference->order + EXTRA_POINTS),
+           .degree = degree,
+           .terms = dgm_tet_nodes(degree)};
+  const dgm_status status = spread(&f, reference, moments);
   free(f.samples);
+  free(f.monomials);
   free(f.gram);
   return status;
 }

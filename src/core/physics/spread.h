@@ -6,8 +6,8 @@
 #include "core/physics/ball.h"
 
 /* Fills `moments` [element of the ball][node], which starts as zeros, with the integrals of the
- * density times each Bernstein polynomial. It reproduces polynomials up to `degree`. */
+ * density times each Bernstein polynomial. It reproduces polynomials up to the order at least. */
 dgm_status dgm_spread(const dgm_mesh *mesh, const dgm_reference *reference, const dgm_ball *ball,
-                      int degree, double *moments);
+                      double *moments);
 
 #endif

@@ -1,0 +1,250 @@
+/* Where a dipole's current goes, and that it keeps the moments of a point. */
+#include <string.h>
+
+#include "core/base/numbers.h"
+#include "core/element/tet.h"
+#include "core/physics/excitation.h"
+#include "support/layers.h"
+
+static const layers cube = {.cell = 1, .cells = {4, 4, 4}, .cells_below = 2};
+static const double up[3] = {0, 0, 1};
+
+typedef struct currents {
+  dgm_mesh *mesh;
+  dgm_reference *reference;
+  dgm_excitation excitation;
+} currents;
+
+static dgm_status try_build(scene s, currents *c) {
+  dgm_assignment assignment;
+  c->mesh = s.mesh;
+  assert_ok(s.context, dgm_reference_create(s.context, s.problem->order, &c->reference));
+  assert_ok(s.context, dgm_problem_assign(s.problem, &assignment));
+  const dgm_status status =
+      dgm_excitation_build(s.problem, &assignment, c->reference, &c->excitation);
+  dgm_assignment_free(&assignment);
+  return status;
+}
+
+static currents build(scene s, const double at[3], const double direction[3]) {
+  currents c;
+  assert_ok(s.context, dgm_problem_set_band(s.problem, 0, 1e8));
+  assert_ok(s.context, dgm_problem_add_dipole(s.problem, "feed", at, direction, NULL));
+  assert_ok(s.context, try_build(s, &c));
+  return c;
+}
+
+static void release(scene s, currents c) {
+  dgm_excitation_free(&c.excitation);
+  dgm_reference_destroy(c.reference);
+  close_scene(s);
+}
+
+/* The integral of Jz times (a + b . x)^order, whose Bernstein coefficients are products of that
+ * linear function's values at the vertices, over the elements whose centres are above `floor`. */
+static double integral(const currents *c, double a, const double b[3], double floor) {
+  const int nodes = c->reference->nodes;
+  double sum = 0;
+  for (int64_t k = 0; k < c->excitation.current_count; k++) {
+    const dgm_tet tet = dgm_tet_of(c->mesh, c->excitation.currents[k].element);
+    double centre[3];
+    dgm_tet_centre(&tet, centre);
+    for (int i = 0; i < nodes && centre[2] > floor; i++) {
+      double term = c->excitation.moments[(3 * k + 2) * nodes + i];
+      for (int v = 0; v < 4; v++)
+        term *= pow(a + dgm_dot(b, tet.origin) + (v ? dgm_dot(b, tet.edges[v - 1]) : 0),
+                    c->reference->powers[i][v]);
+      sum += term;
+    }
+  }
+  return sum;
+}
+
+/* The integral of Jz times cos(k (x - crest)), as the elements interpolate it. */
+static double wave_integral(const currents *c, double k, double crest) {
+  const int nodes = c->reference->nodes;
+  double sum = 0;
+  for (int64_t m = 0; m < c->excitation.current_count; m++) {
+    const dgm_tet tet = dgm_tet_of(c->mesh, c->excitation.currents[m].element);
+    for (int j = 0; j < nodes; j++) {
+      double point[3];
+      dgm_tet_point(&tet, c->reference->points[j], point);
+      const double wave = cos(k * (point[0] - crest));
+      for (int i = 0; i < nodes; i++)
+        sum += c->excitation.moments[(3 * m + 2) * nodes + i] *
+               c->reference->from_nodal[i * nodes + j] * wave;
+    }
+  }
+  return sum;
+}
+
+static double share_above(const currents *c, double floor) {
+  return integral(c, 1, (double[3]){0}, floor);
+}
+
+/* The tolerance is round-off in a fit that may have to reach a corner of its samples. */
+static void check_moments(const currents *c, const double at[3]) {
+  const double b[3] = {0.3, -0.5, 0.4};
+  assert_true(c->excitation.current_count > 1);
+  assert_near(share_above(c, -INFINITY), 1, 1e-8);
+  assert_near(integral(c, 0.9 - dgm_dot(b, at), b, -INFINITY), pow(0.9, c->reference->order), 1e-8);
+}
+
+static void moments_are_a_points_at_every_order_inside_on_a_wall_and_in_a_corner(void **state) {
+  (void)state;
+  const double places[][3] = {{2.1, 1.8, 2.3}, {2, 1.5, 0}, {4, 0, 0}};
+  for (int order = 1; order <= DGM_MAX_ORDER; order++)
+    for (int p = 0; p < 3; p++) {
+      const scene s = layered_scene(cube);
+      assign_defaults(s, DGM_BOUNDARY_NONE);
+      assert_ok(s.context, dgm_problem_set_order(s.problem, order));
+      const currents c = build(s, places[p], up);
+      check_moments(&c, places[p]);
+      release(s, c);
+    }
+}
+
+static void moments_hold_in_a_thin_slanted_layer(void **state) {
+  (void)state;
+  const scene s = layered_scene((layers){.cell = 1, .cells = {4, 4, 1}});
+  for (int32_t n = 0; n < s.mesh->node_count; n++)
+    s.mesh->xyz[n][2] = 1e-4 * s.mesh->xyz[n][2] + 0.5 * s.mesh->xyz[n][0];
+  assert_ok(s.context, dgm_problem_set_boundary(s.problem, NULL, DGM_BOUNDARY_PEC));
+  assert_ok(s.context, dgm_problem_set_order(s.problem, 6));
+  const double at[3] = {2.2, 1.9, 1.10003};
+  const currents c = build(s, at, up);
+  check_moments(&c, at);
+  release(s, c);
+}
+
+static scene parted_scene(bool by_sheet) {
+  const scene s = layered_scene(cube);
+  assign_defaults(s, by_sheet ? DGM_BOUNDARY_PEC : DGM_BOUNDARY_NONE);
+  assert_ok(s.context,
+            dgm_problem_set_material(s.problem, "above", &(dgm_material){by_sheet ? 1 : 4, 1, 0}));
+  return s;
+}
+
+static void current_keeps_to_its_side_of_a_sheet_or_interface_and_on_one_is_halved(void **state) {
+  (void)state;
+  const double heights[] = {1.999, 2, 2.001};
+  for (int by_sheet = 0; by_sheet < 2; by_sheet++)
+    for (int h = 0; h < 3; h++) {
+      const scene s = parted_scene(by_sheet);
+      const double at[3] = {2, 1.7, heights[h]};
+      const currents c = build(s, at, up);
+      check_moments(&c, at);
+      assert_near(share_above(&c, 2), 0.5 * h, 1e-10);
+      release(s, c);
+    }
+}
+
+static void current_does_not_creep_round_the_edge_of_a_sheet(void **state) {
+  (void)state;
+  layers slotted = cube;
+  slotted.gap = 2;
+  const scene s = layered_scene(slotted);
+  assign_defaults(s, DGM_BOUNDARY_PEC);
+  const double at[3] = {2.2, 1.7, 1.9};
+  const currents c = build(s, at, up);
+  check_moments(&c, at);
+  for (int64_t k = 0; k < c.excitation.current_count; k++) {
+    const dgm_tet tet = dgm_tet_of(s.mesh, c.excitation.currents[k].element);
+    double centre[3];
+    dgm_tet_centre(&tet, centre);
+    assert_false(centre[0] > 2 && centre[2] > 2);
+  }
+  release(s, c);
+}
+
+static void ball_shrinks_to_a_point_next_to_fine_detail(void **state) {
+  (void)state;
+  const scene s = layered_scene(cube);
+  for (int32_t n = 0; n < s.mesh->node_count; n++)
+    for (int x = 0; x < 3; x++)
+      if (s.mesh->xyz[n][x] == 0) s.mesh->xyz[n][x] = 0.99;
+  assign_defaults(s, DGM_BOUNDARY_NONE);
+  const currents c = build(s, (double[]){1.05, 1.08, 1.02}, up);
+  assert_int_equal(c.excitation.current_count, 1);
+  assert_near(integral(&c, 0, up, -INFINITY), pow(1.02, 3), 1e-13);
+  release(s, c);
+}
+
+typedef struct listener {
+  const char *words;
+  int heard;
+} listener;
+
+static void listen_for(void *user, dgm_log_level level, const char *text) {
+  listener *l = user;
+  l->heard += level == DGM_LOG_WARNING && strstr(text, l->words);
+}
+
+static void dipole_that_its_wall_cancels_is_warned_of(void **state) {
+  (void)state;
+  for (int variant = 0; variant < 4; variant++) {
+    const bool is_pec = variant / 2, lies_flat = variant % 2;
+    const scene s = layered_scene(cube);
+    listener l = {"radiates nothing", 0};
+    assign_defaults(s, is_pec ? DGM_BOUNDARY_PEC : DGM_BOUNDARY_PMC);
+    assert_ok(s.context, dgm_context_set_log(s.context, listen_for, &l));
+    release(s, build(s, (double[]){2, 2, 2}, lies_flat ? (double[]){1, 2, 0} : up));
+    assert_int_equal(l.heard, is_pec == lies_flat);
+  }
+}
+
+static void waveform_that_starts_with_a_jump_is_warned_of(void **state) {
+  (void)state;
+  for (int delay = 0; delay <= 4; delay += 4) {
+    const scene s = parted_scene(false);
+    const dgm_waveform gaussian = {
+        .kind = DGM_WAVEFORM_GAUSSIAN, .amplitude = 1, .delay = delay, .width = 1};
+    listener l = {"starts with a jump to 100%", 0};
+    currents c;
+    assert_ok(s.context, dgm_context_set_log(s.context, listen_for, &l));
+    assert_ok(s.context, dgm_problem_add_dipole(s.problem, "feed", up, up, &gaussian));
+    assert_ok(s.context, try_build(s, &c));
+    assert_int_equal(l.heard, delay == 0);
+    release(s, c);
+  }
+}
+
+/* An odd order has the density of the even order above it, and longer waves. At order 2 the
+ * interpolation of the wave would hide the answer. */
+static void spread_costs_under_three_per_mille_at_ten_points_per_wavelength(void **state) {
+  (void)state;
+  const double at[3] = {2.01, 1.98, 2.03}, size = (3 + 2 * sqrt(2) + sqrt(3)) / 6;
+  for (int order = 4; order <= DGM_MAX_ORDER; order += 2) {
+    const scene s = layered_scene(cube);
+    assign_defaults(s, DGM_BOUNDARY_NONE);
+    assert_ok(s.context, dgm_problem_set_order(s.problem, order));
+    const currents c = build(s, at, up);
+    assert_near(wave_integral(&c, 2 * DGM_PI * order / (10 * size), at[0]), 1, 3e-3);
+    release(s, c);
+  }
+}
+
+static void pulse_without_a_band_is_refused(void **state) {
+  (void)state;
+  const scene s = parted_scene(false);
+  currents c;
+  assert_ok(s.context, dgm_problem_add_dipole(s.problem, "feed", up, up, NULL));
+  assert_fails(s.context, try_build(s, &c), DGM_ERR_INPUT,
+               "source \"feed\": the default pulse covers the band");
+  release(s, c);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(moments_are_a_points_at_every_order_inside_on_a_wall_and_in_a_corner),
+      cmocka_unit_test(moments_hold_in_a_thin_slanted_layer),
+      cmocka_unit_test(current_keeps_to_its_side_of_a_sheet_or_interface_and_on_one_is_halved),
+      cmocka_unit_test(current_does_not_creep_round_the_edge_of_a_sheet),
+      cmocka_unit_test(ball_shrinks_to_a_point_next_to_fine_detail),
+      cmocka_unit_test(dipole_that_its_wall_cancels_is_warned_of),
+      cmocka_unit_test(waveform_that_starts_with_a_jump_is_warned_of),
+      cmocka_unit_test(spread_costs_under_three_per_mille_at_ten_points_per_wavelength),
+      cmocka_unit_test(pulse_without_a_band_is_refused),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
