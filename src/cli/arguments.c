@@ -47,6 +47,7 @@ static const struct {
     {"unit", "UNIT", 'U', CONVERT, "convert: the mesh's unit: m, cm, mm, um, nm, in or mil"},
     {"case", "FILE", 'C', CONVERT, "convert: embed this case, with its tables"},
     {"unknowns", "COUNT", 'X', BENCH, "bench: the size of the problem, such as 1e8"},
+    {"mesh", "FILE", 'M', BENCH, "bench: time this mesh of a box instead"},
     {"json", NULL, 'J', INFO | BENCH, "info, bench: print JSON"},
     {"quiet", NULL, 'q', ANY, "print only warnings and errors during a run"},
     {"help", NULL, 'h', ANY, "print this help"},
@@ -137,6 +138,7 @@ static bool apply_option(int option, const char *text, dgrun_arguments *argument
     case 'U': arguments->unit = text; break;
     case 'C': arguments->case_file = text; break;
     case 'X': return parse_count(option, text, 1e13, &arguments->unknowns);
+    case 'M': arguments->file = text; break;
     case 'J': arguments->json = true; break;
     case 'q': arguments->quiet = true; break;
     case 'h': arguments->command = COMMAND_HELP; break;

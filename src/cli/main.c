@@ -23,8 +23,8 @@ static void print_log(void *user, dgm_log_level level, const char *text) {
 }
 
 static int dispatch(dgm_context *context, const dgrun_arguments *arguments) {
-  (void)context;
   switch (arguments->command) {
+    case COMMAND_BENCH: return dgrun_bench(context, arguments);
     case COMMAND_HELP: dgrun_print_help(); return EXIT_DONE;
     case COMMAND_VERSION: printf("dgrun %s\n", dgm_version()); return EXIT_DONE;
     default: break;
