@@ -19,7 +19,8 @@ enum {
 
 typedef enum dgm_vector { DGM_STATE = 0, DGM_SCRATCH = 1 } dgm_vector;
 
-/* other vector = keep * state + scale * L in + the source terms, each times its amplitude. */
+/* other vector = keep * state + scale * L in + the source terms, each times its amplitude.
+ * `keep` is 1 or 0. */
 typedef struct dgm_stage {
   dgm_vector in;
   double keep, scale;

@@ -1,0 +1,211 @@
+// A whole stage in one kernel, for affine tetrahedra.
+//
+// A block holds a run of slots in shared memory, where it also finds over half of their neighbours.
+// A warp takes 8 of them, and each of an element's 4 lanes takes one face. Curl and fluxes go from
+// registers straight into tensor-core products with the elevation and the lift. At high orders
+// several warps share the 8 elements, and each sums a part of the output nodes.
+#pragma once
+
+#include "gpu/element.cuh"
+#include "gpu/fused.h"
+#include "gpu/launch.cuh"
+#include "gpu/mma.cuh"
+#include "gpu/tile.cuh"
+
+enum Loops { ROLLED, UNROLLED };
+
+// ROWS: sets of 8 elements in a block. PARTS: warps that share one. BLOCKS: on a multiprocessor.
+// DEPTH: face nodes whose far traces are on their way at any time.
+template <class R, int ORDER, int ROWS_, int PARTS_, int BLOCKS_, int DEPTH_, Loops LOOPS_>
+struct Shape {
+  using Real = R;
+  static constexpr int ROWS = ROWS_, PARTS = PARTS_, BLOCKS = BLOCKS_, DEPTH = DEPTH_;
+  static constexpr Loops LOOPS = LOOPS_;
+  static constexpr int NODES = dgm_tet_nodes(ORDER), FACE_NODES = dgm_triangle_nodes(ORDER);
+  static constexpr int CURL_CHUNKS = (dgm_tet_nodes(ORDER - 1) + 3) / 4;
+  static constexpr int TILES = (NODES + 8 * PARTS - 1) / (8 * PARTS);  // Of 8 nodes, in one part.
+  static constexpr int SLOTS = 8 * ROWS, SLOT_PAIRS = dgm_gpu_slot_pairs(ORDER, sizeof(Real));
+  static constexpr int THREADS = 32 * ROWS * PARTS;
+  // Short-lived blocks gain from fetching a later block's slots; others only crowd the cache.
+  static constexpr bool FETCHES_AHEAD = ORDER <= 2;
+  using Slots = Tile<Real, SLOTS * SLOT_PAIRS, THREADS>;
+  static constexpr int SHARED_BYTES = Slots::BYTES + sizeof(uint64_t);  // With the tile's barrier.
+  static_assert(DGM_SLOT_ALIGNMENT % SLOTS == 0 && PARTS <= DGM_FUSED_MAX_PARTS);
+};
+
+// Where a thread sits. Its indices are read afresh each time, so that none has to stay in a
+// register.
+template <class S>
+struct Seat {
+  int32_t first_slot;
+  int place, part, quad;
+
+  __device__ Seat(const dgm_gpu_stage &stage) {
+    uint32_t thread, block;
+    asm volatile("mov.u32 %0, %%tid.x; mov.u32 %1, %%ctaid.x;" : "=r"(thread), "=r"(block));
+    first_slot = first_slot_of(stage, block);
+    // Rows in bit-reversed order put the lanes that load together on different banks.
+    place = 8 * (thread / 32 % S::ROWS) + (__brev(thread / 4) >> 29);
+    part = thread / 32 / S::ROWS % S::PARTS;
+    quad = thread % 4;
+  }
+
+  __device__ int32_t slot() const { return first_slot + place; }
+
+  // Every other stage runs backwards, so that it starts on what the cache still holds.
+  static __device__ int32_t first_slot_of(const dgm_gpu_stage &stage, uint32_t block) {
+    return stage.first + (stage.accumulate ? gridDim.x - 1 - block : block) * S::SLOTS;
+  }
+};
+
+// One lane's share of the product of the operator with an element's curl and fluxes.
+template <class S>
+struct Product {
+  using Real = typename S::Real;
+  static constexpr int CHUNK_ENTRIES = 32 * S::TILES * S::PARTS;
+
+  Pair<Real> sums[3][S::TILES][2] = {};  // At each tile's nodes `quad` and `quad + 4`.
+  const Real *entries;
+  Real fetched[S::TILES];  // In a rolled loop, the compiler cannot load ahead by itself.
+
+  __device__ Real entry(int chunk, int tile) const {
+    return __ldg(entries + chunk * CHUNK_ENTRIES + 32 * tile);
+  }
+
+  __device__ Product(const dgm_fused_operator &op, int part, int first_chunk)
+      : entries(static_cast<const Real *>(op.entries) + 32 * S::TILES * part + threadIdx.x % 32) {
+#pragma unroll
+    for (int t = 0; t < S::TILES && S::LOOPS == ROLLED; t++) fetched[t] = entry(first_chunk, t);
+  }
+
+  template <bool SMALL_INTEGER>
+  __device__ void add(const Pair<Real> inputs[3], int chunk, int next_chunk) {
+    const Operand<Real> operands[3] = {inputs[0], inputs[1], inputs[2]};
+#pragma unroll
+    for (int t = 0; t < S::TILES; t++) {
+      const Real factor = S::LOOPS == ROLLED ? fetched[t] : entry(chunk, t);
+      if (S::LOOPS == ROLLED) fetched[t] = entry(next_chunk, t);
+#pragma unroll
+      for (int c = 0; c < 3; c++)
+        operands[c].template multiply_add<SMALL_INTEGER>(factor, sums[c][t]);
+    }
+  }
+};
+
+template <class S, class Real, class FarTrace>
+DGM_INLINE Product<S> sum_curl_and_fluxes(const dgm_gpu_tables &tables,
+                                          const dgm_fused_operator &op, int part,
+                                          const Pair<Real> *own, const Face<Real> &face,
+                                          FarTrace far_trace) {
+  Trace<Real> coming[S::DEPTH];
+#pragma unroll
+  for (int d = 0; d < S::DEPTH; d++) coming[d] = far_trace(d);
+
+  constexpr bool WHOLE = S::PARTS == 1 || (S::LOOPS == UNROLLED && S::PARTS == 2);
+  const int first_chunk = WHOLE ? 0 : op.first_chunks >> 8 * part & 0xff;
+  const int end_chunk = WHOLE ? S::CURL_CHUNKS : op.end_chunks >> 8 * part & 0xff;
+  Product<S> product(op, part, first_chunk);
+  Pair<Real> inputs[3];
+#pragma unroll(S::LOOPS == UNROLLED && WHOLE ? S::CURL_CHUNKS : 1)
+  for (int chunk = first_chunk; chunk < end_chunk; chunk++) {
+    curl_at(own, S::NODES, __ldg(tables.raised + 4 * chunk + face.number), inputs);
+    product.template add<true>(inputs, chunk, chunk + 1 < end_chunk ? chunk + 1 : S::CURL_CHUNKS);
+  }
+
+#pragma unroll(S::LOOPS == UNROLLED ? S::FACE_NODES : 1)
+  for (int first = 0; first < S::FACE_NODES; first += S::DEPTH)
+#pragma unroll
+    for (int d = 0; d < S::DEPTH; d++) {
+      const int node = first + d;
+      if (S::FACE_NODES % S::DEPTH != 0 && node >= S::FACE_NODES) break;
+      face.flux(Trace<Real>(own, S::NODES, face.number, tables.on_face[node]), coming[d], inputs);
+      if (node + S::DEPTH < S::FACE_NODES) coming[d] = far_trace(node + S::DEPTH);
+      product.template add<false>(inputs, S::CURL_CHUNKS + node,
+                                  S::CURL_CHUNKS + min(node + 1, S::FACE_NODES - 1));
+    }
+  return product;
+}
+
+// Replaces the lane's nodes of the input with the stage's result.
+template <class S, class Real>
+DGM_INLINE void update_nodes(const dgm_gpu_tables &tables, const dgm_gpu_stage &stage,
+                             const Seat<S> &seat, const Product<S> &product, Pair<Real> *slots) {
+  const int32_t slot = seat.slot();
+  const int first_node = 8 * S::TILES * seat.part + seat.quad;
+  Pair<Real> *own = slots + seat.place * S::SLOT_PAIRS;
+  const Element<Real> element(tables, slot);  // Read again, to spare registers in between.
+  const Update<Real> update(tables, stage, element);
+  __syncthreads();
+#pragma unroll
+  for (int i = 0; i < 2 * S::TILES; i++) {
+    const int node = first_node + 4 * i;
+    if (node >= S::NODES) break;
+    Pair<Real> k[3], field[3];
+#pragma unroll
+    for (int c = 0; c < 3; c++)
+      k[c] = product.sums[c][i / 2][i % 2], field[c] = own[c * S::NODES + node];
+    update.apply(element, k, field);
+#pragma unroll
+    for (int c = 0; c < 3; c++) own[c * S::NODES + node] = field[c];
+  }
+  for_each_source(tables, stage, element, slot, [&](double amplitude, const Pair<double> *rates) {
+#pragma unroll
+    for (int i = 0; i < 2 * S::TILES * 3; i++) {
+      const int node = first_node + 4 * (i / 3), at = i % 3 * S::NODES + node;
+      if (node < S::NODES)
+        own[at] = own[at] + (amplitude * read_only(rates + at)).template as<Real>();
+    }
+  });
+}
+
+template <class S>
+__global__ void __launch_bounds__(S::THREADS, S::BLOCKS)
+    fused_stage(const dgm_gpu_tables tables, const dgm_gpu_stage stage,
+                const dgm_fused_operator op) {
+#if __CUDA_ARCH__ >= 800
+  using Real = typename S::Real;
+  using P = Pair<Real>;
+  extern __shared__ __align__(128) char shared[];
+  const typename S::Slots tile{reinterpret_cast<P *>(shared)};
+  const Seat<S> seat(stage);
+  const uint32_t link = __ldg(tables.links + 4 * int64_t(seat.slot()) + seat.quad);
+  const Element<Real> element(tables, seat.slot());
+
+  await_earlier_kernels();
+  const P *in = static_cast<const P *>(stage.in);
+  tile.start_loading(in + int64_t(seat.first_slot) * S::SLOT_PAIRS);
+  if (S::FETCHES_AHEAD && blockIdx.x + op.blocks_ahead < gridDim.x)
+    tile.prefetch(in +
+                  int64_t(seat.first_slot_of(stage, blockIdx.x + op.blocks_ahead)) * S::SLOT_PAIRS);
+  const Face<Real> face(tables, element, seat.quad);
+  const P *far = find_slot(link / 4, in, S::SLOT_PAIRS, tile.pairs, seat.first_slot, S::SLOTS);
+  const P *own = tile.pairs + seat.place * S::SLOT_PAIRS;
+  tile.finish_loading();
+
+  const Product<S> product = sum_curl_and_fluxes<S>(
+      tables, op, seat.part, own, face,
+      [&](int node) { return Trace<Real>(far, S::NODES, link % 4, tables.on_face[node]); });
+  const Seat<S> same_seat(stage);
+  P *out = static_cast<P *>(stage.out) + int64_t(same_seat.first_slot) * S::SLOT_PAIRS;
+  if (stage.accumulate) tile.prefetch(out);
+  update_nodes(tables, stage, same_seat, product, tile.pairs);
+  tile.store(out, stage.accumulate);
+#endif
+}
+
+template <class S>
+cudaError_t launch_fused(const dgm_gpu_queue *queue, const dgm_gpu_tables *tables,
+                         const dgm_gpu_stage *stage, const dgm_fused_operator *op) {
+  return launch(*queue, fused_stage<S>, (stage->count + S::SLOTS - 1) / S::SLOTS, S::THREADS,
+                S::SHARED_BYTES, *tables, *stage, *op);
+}
+
+template <class S>
+dgm_fused_kernel describe() {
+  return {reinterpret_cast<const void *>(fused_stage<S>),
+          launch_fused<S>,
+          S::THREADS,
+          S::SHARED_BYTES,
+          S::PARTS,
+          S::TILES};
+}

@@ -1,0 +1,53 @@
+// Launching kernels so that each one's start overlaps the end of the one before.
+#pragma once
+
+#include <algorithm>
+
+#include "gpu/device.h"
+
+// Every kernel calls this before it touches anything that another kernel writes or reads.
+static __device__ inline void await_earlier_kernels() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait; griddepcontrol.launch_dependents;" ::: "memory");
+#endif
+}
+
+template <class... Parameters, class... Arguments>
+cudaError_t launch(const dgm_gpu_queue &queue, void (*kernel)(Parameters...), int64_t blocks,
+                   int threads, size_t shared_bytes, Arguments... arguments) {
+  cudaLaunchAttribute overlap = {};
+  overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  overlap.val.programmaticStreamSerializationAllowed = 1;
+  cudaLaunchConfig_t config = {};
+  config.gridDim = unsigned(blocks);
+  config.blockDim = threads;
+  config.dynamicSmemBytes = shared_bytes;
+  config.stream = queue.stream;
+  config.attrs = &overlap;
+  config.numAttrs = queue.overlaps_launches;
+  return cudaLaunchKernelEx(&config, kernel, arguments...);
+}
+
+// The block size that suits a kernel on this device, and the grid that fills the device with it.
+// Blocks above the default size would leave multiprocessors idle on small meshes.
+template <class Kernel>
+cudaError_t fit(Kernel kernel, dgm_gpu_grid *grid, int most_threads = 256) {
+  return cudaOccupancyMaxPotentialBlockSize(&grid->blocks, &grid->threads, kernel, 0, most_threads);
+}
+
+// For kernels that loop over `items` with first_item() and item_stride().
+template <class Kernel, class... Arguments>
+cudaError_t launch_over(const dgm_gpu_queue &queue, Kernel kernel, dgm_gpu_grid grid, int64_t items,
+                        Arguments... arguments) {
+  const int64_t blocks = std::min<int64_t>(grid.blocks, (items + grid.threads - 1) / grid.threads);
+  return launch(queue, kernel, std::max<int64_t>(blocks, 1), grid.threads, 0, arguments...);
+}
+
+static __device__ inline uint32_t first_item() { return blockIdx.x * blockDim.x + threadIdx.x; }
+static __device__ inline uint32_t item_stride() { return gridDim.x * blockDim.x; }
+
+// Calls `function` with a zero of the type that has this precision.
+template <class Function>
+cudaError_t in_precision(dgm_precision precision, Function function) {
+  return precision == DGM_SINGLE ? function(0.0F) : function(0.0);
+}
