@@ -6,7 +6,7 @@
 #include "core/physics/groups.h"
 #include "core/physics/problem.h"
 
-static const char *const boundary_names[] = {"none", "pec", "pmc", "absorbing"};
+const char *const dgm_boundary_names[] = {"none", "pec", "pmc", "absorbing"};
 
 static bool is_given(const dgm_material *material) { return material->eps_r > 0; }
 
@@ -103,8 +103,8 @@ static dgm_status fail_overlap(const dgm_problem *problem, const dgm_mesh_group 
                   "surfaces %s and %s overlap, as on element %lld, but are given %s and %s; "
                   "name only the smaller one, and cover the rest by default",
                   dgm_group_label(&mesh->surfaces[s]).text, dgm_group_label(surface).text,
-                  (long long)dgm_mesh_number(mesh, side.element), boundary_names[earlier - 1],
-                  boundary_names[boundary]);
+                  (long long)dgm_mesh_number(mesh, side.element), dgm_boundary_names[earlier - 1],
+                  dgm_boundary_names[boundary]);
 }
 
 static dgm_status check_surface(const dgm_problem *problem, int index, dgm_boundary boundary) {
@@ -115,7 +115,7 @@ static dgm_status check_surface(const dgm_problem *problem, int index, dgm_bound
   if (earlier != 0)
     return dgm_fail(problem->context, DGM_ERR_INPUT,
                     "surface %s is already %s; assign it only once", label.text,
-                    boundary_names[earlier - 1]);
+                    dgm_boundary_names[earlier - 1]);
   int64_t interior = 0;
   for (int64_t i = 0; i < surface->count; i++) {
     const dgm_face_link side = surface->faces[i];
@@ -150,7 +150,7 @@ static void mark_surface(dgm_problem *problem, const dgm_mesh_group *surface,
 dgm_status dgm_problem_set_boundary(dgm_problem *problem, const char *surface,
                                     dgm_boundary boundary) {
   if (!problem) return DGM_ERR_STATE;
-  if ((unsigned)boundary >= sizeof boundary_names / sizeof *boundary_names)
+  if ((unsigned)boundary >= sizeof dgm_boundary_names / sizeof *dgm_boundary_names)
     return dgm_fail(problem->context, DGM_ERR_INPUT,
                     "%d is not a kind of boundary; use a DGM_BOUNDARY constant", (int)boundary);
   int index = -1;

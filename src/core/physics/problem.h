@@ -19,6 +19,8 @@ typedef struct dgm_dipole {
   double top_frequency;  /* Of the waveform's spectrum; zero for a pulse. */
 } dgm_dipole;
 
+extern const char *const dgm_boundary_names[]; /* By dgm_boundary. */
+
 /* What the user gave to groups. Entry 0 is the default and entry 1 + i is group i; zero stands for
  * nothing given. */
 typedef struct dgm_choices {
