@@ -35,6 +35,9 @@ bool dgm_hdf5_set_number(hid_t parent, const char *object, const char *name, hid
 
 bool dgm_hdf5_set_text(hid_t parent, const char *object, const char *name, const char *text);
 
+bool dgm_hdf5_set_texts(hid_t parent, const char *object, const char *name, int64_t count,
+                        const char *const *texts);
+
 /* Reading files that may lie. Links to elsewhere are refused, and so is data that the file does not
  * hold itself. Messages name the object but not the file. `name` is that of a direct child. */
 

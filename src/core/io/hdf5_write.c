@@ -76,14 +76,28 @@ bool dgm_hdf5_write_text(hid_t parent, const char *name, const char *text) {
   return is_written;
 }
 
-bool dgm_hdf5_set_number(hid_t parent, const char *object, const char *name, hid_t type,
-                         const void *value) {
-  const hid_t space = H5Screate(H5S_SCALAR);
+/* It closes `space`. */
+static bool set_attribute(hid_t parent, const char *object, const char *name, hid_t type,
+                          hid_t space, const void *value) {
   const hid_t attribute =
       H5Acreate_by_name(parent, object, name, type, space, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
   const bool is_written = H5Awrite(attribute, type, value) >= 0;
   H5Sclose(space);
   return H5Aclose(attribute) >= 0 && is_written;
+}
+
+bool dgm_hdf5_set_number(hid_t parent, const char *object, const char *name, hid_t type,
+                         const void *value) {
+  return set_attribute(parent, object, name, type, H5Screate(H5S_SCALAR), value);
+}
+
+bool dgm_hdf5_set_texts(hid_t parent, const char *object, const char *name, int64_t count,
+                        const char *const *texts) {
+  const hid_t type = create_text_type();
+  const hid_t space = H5Screate_simple(1, &(hsize_t){(hsize_t)count}, NULL);
+  const bool is_written = set_attribute(parent, object, name, type, space, (const void *)texts);
+  H5Tclose(type);
+  return is_written;
 }
 
 bool dgm_hdf5_set_text(hid_t parent, const char *object, const char *name, const char *text) {
