@@ -9,9 +9,11 @@
 #ifndef DGMAXWELL_H
 #define DGMAXWELL_H
 
+#include "dgmaxwell/case.h"
 #include "dgmaxwell/context.h"
 #include "dgmaxwell/mesh.h"
 #include "dgmaxwell/problem.h"
+#include "dgmaxwell/results.h"
 #include "dgmaxwell/run.h"
 #include "dgmaxwell/solver.h"
 

@@ -1,6 +1,5 @@
 #include <getopt.h>
 #include <math.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -76,15 +75,7 @@ void dgrun_print_help(void) {
   puts("\nExit status: 0 done; 2 bad input; 1 any other failure.");
 }
 
-__attribute__((format(printf, 1, 2))) static bool refuse(const char *format, ...) {
-  va_list values;
-  va_start(values, format);
-  fputs("dgrun: error: ", stderr);
-  vfprintf(stderr, format, values);
-  fputs("\nTry 'dgrun --help'.\n", stderr);
-  va_end(values);
-  return false;
-}
+#define REFUSE(...) (dgrun_complain(EXIT_BAD_INPUT, __VA_ARGS__), false)
 
 /* The place of `text` among the option's words, which are in the order of their enumeration. */
 static bool parse_word(int option, const char *text, int *index) {
@@ -94,14 +85,14 @@ static bool parse_word(int option, const char *text, int *index) {
     if (strlen(text) == length && strncasecmp(text, word, length) == 0) return true;
     word += length + (word[length] == '|');
   }
-  return refuse("--%s takes %s, not '%s'", options[option].name, options[option].value, text);
+  return REFUSE("--%s takes %s, not '%s'", options[option].name, options[option].value, text);
 }
 
 static bool parse_count(int option, const char *text, double most, int64_t *count) {
   char *end = NULL;
   const double value = strtod(text, &end);
   if (*end || !(value >= 1 && value <= most) || value != floor(value))
-    return refuse("--%s takes a whole number from 1 to %g, not '%s'", options[option].name, most,
+    return REFUSE("--%s takes a whole number from 1 to %g, not '%s'", options[option].name, most,
                   text);
   *count = (int64_t)value;
   return true;
@@ -112,14 +103,14 @@ static bool apply_option(int option, const char *text, dgrun_arguments *argument
   int64_t count = 0;
   if (options[option].value) {
     if (!*text)
-      return refuse("--%s needs a value: %s", options[option].name, options[option].value);
+      return REFUSE("--%s needs a value: %s", options[option].name, options[option].value);
     if (strchr(options[option].value, '|') && !parse_word(option, text, &word)) return false;
   }
   switch (options[option].code) {
     case 'o': arguments->output = text; break;
     case 'W': arguments->overwrite = true; break;
     case 'R':
-      return refuse("--resume is not supported in this version; run again with --overwrite");
+      return REFUSE("--resume is not supported in this version; run again with --overwrite");
     case 'B': arguments->options.backend = (dgm_backend)word; break;
     case 'K': arguments->options.kernel = (dgm_kernel)word; break;
     case 'P':
@@ -134,7 +125,7 @@ static bool apply_option(int option, const char *text, dgrun_arguments *argument
       if (!parse_count(option, text, MAX_THREADS, &count)) return false;
       arguments->options.threads = (int)count;
       break;
-    case 'L': return word == 1 || refuse("--lts on is not supported in this version; leave it out");
+    case 'L': return word == 1 || REFUSE("--lts on is not supported in this version; leave it out");
     case 'U': arguments->unit = text; break;
     case 'C': arguments->case_file = text; break;
     case 'X': return parse_count(option, text, 1e13, &arguments->unknowns);
@@ -152,10 +143,10 @@ static bool parse_options(int argc, char **argv, dgrun_arguments *arguments, boo
   for (int i = 0; i < OPTION_COUNT; i++)
     table[i] = (struct option){options[i].name, options[i].value != NULL, NULL, options[i].code};
   for (int code; (code = getopt_long(argc, argv, ":o:qh", table, NULL)) != -1;) {
-    if (code == ':') return refuse("%s needs a value", argv[optind - 1]);
+    if (code == ':') return REFUSE("%s needs a value", argv[optind - 1]);
     int option = 0;
     while (option < OPTION_COUNT && options[option].code != code) option++;
-    if (option == OPTION_COUNT) return refuse("unknown option '%s'", argv[optind - 1]);
+    if (option == OPTION_COUNT) return REFUSE("unknown option '%s'", argv[optind - 1]);
     given[option] = true;
     if (!apply_option(option, optarg, arguments)) return false;
   }
@@ -176,15 +167,15 @@ bool dgrun_parse_arguments(int argc, char **argv, dgrun_arguments *arguments) {
   }
   const char *usage = commands[arguments->command].operands;
   const int wanted = commands[arguments->command].operand_count;
-  if (argc - next < wanted) return refuse("a file name is missing; the form is 'dgrun %s'", usage);
+  if (argc - next < wanted) return REFUSE("a file name is missing; the form is 'dgrun %s'", usage);
   if (argc - next > wanted && arguments->command == COMMAND_RUN)
-    return refuse("'%s' is not check, info, convert or bench, and a run takes one file",
+    return REFUSE("'%s' is not check, info, convert or bench, and a run takes one file",
                   argv[next]);
   if (argc - next > wanted)
-    return refuse("'%s' is one word too many for 'dgrun %s'", argv[next + wanted], usage);
+    return REFUSE("'%s' is one word too many for 'dgrun %s'", argv[next + wanted], usage);
   for (int i = 0; i < OPTION_COUNT; i++)
     if (given[i] && !(options[i].commands & 1 << arguments->command))
-      return refuse("--%s does not apply to 'dgrun %s'", options[i].name, usage);
+      return REFUSE("--%s does not apply to 'dgrun %s'", options[i].name, usage);
   if (wanted > 0) arguments->file = argv[next];
   if (wanted > 1) arguments->output = argv[next + 1];
   return true;

@@ -34,6 +34,12 @@ typedef struct dgrun_arguments {
 bool dgrun_parse_arguments(int argc, char **argv, dgrun_arguments *arguments);
 void dgrun_print_help(void);
 
+/* Prints an error and yields `exit_status`. */
+__attribute__((format(printf, 2, 3))) int dgrun_complain(int exit_status, const char *format, ...);
+
+/* A dgm_log_fn for standard error, whose `user` is the arguments. */
+void dgrun_print_log(void *user, dgm_log_level level, const char *text);
+
 /* Prints the message of a failure, and yields the exit status. */
 int dgrun_exit_status(const dgm_context *context, dgm_status status);
 

@@ -1,0 +1,82 @@
+/* `materials` and `boundaries`: what the mesh's groups are given. */
+#include "core/io/case/sections.h"
+#include "core/io/case/words.h"
+#include "core/physics/problem.h"
+
+static bool has_group(const dgm_mesh *mesh, dgm_group_kind kind, const char *name) {
+  const dgm_mesh_group *groups = kind == DGM_REGION ? mesh->regions : mesh->surfaces;
+  for (int g = 0; g < (kind == DGM_REGION ? mesh->region_count : mesh->surface_count); g++)
+    if (strcmp(groups[g].name, name) == 0) return true;
+  return false;
+}
+
+/* NULL for "default". In another letter case, a group of just that name comes first. */
+static dgm_status find_group(dgm_reader *reader, const dgm_entry *entry, dgm_group_kind kind,
+                             const char **group) {
+  *group = entry->name;
+  if (!dgm_same_word(*group, "default")) return DGM_OK;
+  if (strcmp(*group, "default") != 0 && has_group(reader->loaded->mesh, kind, *group))
+    return DGM_OK;
+  *group = NULL;
+  const dgm_choices *choices = &reader->loaded->problem->choices;
+  if (kind == DGM_REGION ? choices->materials[0].eps_r == 0 : choices->boundaries[0] == 0)
+    return DGM_OK;
+  return dgm_fail(reader->context, DGM_ERR_INPUT, "the default is repeated; keep one");
+}
+
+static dgm_status read_isotropic(dgm_reader *reader, const dgm_entry *entry, dgm_quantity quantity,
+                                 double *value) {
+  if (entry->value->type == YAML_SEQUENCE_NODE) return dgm_fail_unsupported(reader, "a tensor");
+  return dgm_read_quantity(reader, entry, quantity, value);
+}
+
+static dgm_status read_relative(dgm_reader *reader, const dgm_entry *entry, void *target) {
+  return read_isotropic(reader, entry, DGM_PURE_NUMBER, target);
+}
+
+static dgm_status read_conductivity(dgm_reader *reader, const dgm_entry *entry, void *target) {
+  return read_isotropic(reader, entry, DGM_CONDUCTIVITY, target);
+}
+
+static dgm_status read_material(dgm_reader *reader, const dgm_entry *entry, void *unused) {
+  static const dgm_key keys[] = {
+      {"eps_r", read_relative, offsetof(dgm_material, eps_r), DGM_OPTIONAL},
+      {"mu_r", read_relative, offsetof(dgm_material, mu_r), DGM_OPTIONAL},
+      {"sigma", read_conductivity, offsetof(dgm_material, sigma), DGM_OPTIONAL},
+      {.name = "loss_tangent"},
+      {.name = "debye"},
+      {.name = "drude"},
+      {.name = "lorentz"},
+      {.name = "table"},
+      {0},
+  };
+  (void)unused;
+  const char *region;
+  dgm_material material = {.eps_r = 1, .mu_r = 1};
+  DGM_TRY(find_group(reader, entry, DGM_REGION, &region));
+  DGM_TRY(dgm_read_keys(reader, entry, keys, &material));
+  return dgm_problem_set_material(reader->loaded->problem, region, &material);
+}
+
+dgm_status dgm_read_materials(dgm_reader *reader, const dgm_entry *entry, void *unused) {
+  (void)unused;
+  return dgm_read_names(reader, entry, read_material);
+}
+
+static dgm_status read_boundary(dgm_reader *reader, const dgm_entry *entry, void *unused) {
+  static const char *const words[] = {"none", "pec", "pmc", "absorbing", "pml", NULL};
+  static const dgm_key keys[] = {
+      {.name = "resistance"}, {.name = "conductor"}, {.name = "periodic"}, {0}};
+  (void)unused;
+  const char *surface;
+  int boundary;
+  DGM_TRY(find_group(reader, entry, DGM_SURFACE, &surface));
+  if (entry->value->type == YAML_MAPPING_NODE) DGM_TRY(dgm_read_keys(reader, entry, keys, NULL));
+  DGM_TRY(dgm_read_word(reader, entry, words, DGM_BOUNDARY_ABSORBING + 1, &boundary));
+  return dgm_problem_set_boundary(reader->loaded->problem, surface, (dgm_boundary)boundary);
+}
+
+dgm_status dgm_read_boundaries(dgm_reader *reader, const dgm_entry *entry, void *unused) {
+  (void)unused;
+  return dgm_read_names(reader, entry, read_boundary);
+}

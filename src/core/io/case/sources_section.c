@@ -1,0 +1,62 @@
+/* `sources`, and the `waveform` that they may share. */
+#include "core/io/case/sections.h"
+
+typedef struct source {
+  double at[3], direction[3];
+  dgm_entry waveform; /* Read last, when the kind of source has said what its values are. */
+} source;
+
+static dgm_status keep_entry(dgm_reader *reader, const dgm_entry *entry, void *target) {
+  (void)reader;
+  *(dgm_entry *)target = *entry;
+  return DGM_OK;
+}
+
+dgm_status dgm_read_shared_waveform(dgm_reader *reader, const dgm_entry *entry, void *unused) {
+  (void)unused;
+  return keep_entry(reader, entry, &reader->waveform);
+}
+
+static dgm_status read_dipole(dgm_reader *reader, const dgm_entry *entry, void *target) {
+  static const dgm_key keys[] = {
+      {"at", dgm_read_point, offsetof(source, at), DGM_REQUIRED},
+      {"direction", dgm_read_direction, offsetof(source, direction), DGM_REQUIRED},
+      {0},
+  };
+  return dgm_read_keys(reader, entry, keys, target);
+}
+
+static dgm_status read_source(dgm_reader *reader, const dgm_entry *entry, void *unused) {
+  static const dgm_key keys[] = {
+      {"dipole", read_dipole, 0, DGM_ONE_OF},
+      {.name = "line"},
+      {.name = "surface"},
+      {.name = "plane_wave"},
+      {"waveform", keep_entry, offsetof(source, waveform), DGM_OPTIONAL},
+      {0},
+  };
+  (void)unused;
+  source s = {.waveform = reader->waveform};
+  DGM_TRY(dgm_read_keys(reader, entry, keys, &s));
+  reader->used_waveform |= s.waveform.parent != entry;
+  dgm_waveform waveform;
+  dgm_status status = dgm_read_waveform(reader, &s.waveform, DGM_CURRENT_MOMENT, &waveform);
+  if (status == DGM_OK)
+    status =
+        dgm_problem_add_dipole(reader->loaded->problem, entry->name, s.at, s.direction, &waveform);
+  dgm_free_read_waveform(&waveform);
+  return status;
+}
+
+static dgm_status fail_unused(dgm_reader *reader, const dgm_entry *entry, void *unused) {
+  (void)entry;
+  (void)unused;
+  return dgm_fail(reader->context, DGM_ERR_INPUT,
+                  "no source uses this; remove it, or add a source with no waveform of its own");
+}
+
+dgm_status dgm_read_sources(dgm_reader *reader, const dgm_entry *entry, void *unused) {
+  DGM_TRY(dgm_read_names(reader, entry, read_source));
+  if (!reader->waveform.value || reader->used_waveform) return DGM_OK;
+  return dgm_visit(reader, &reader->waveform, fail_unused, unused);
+}

@@ -1,0 +1,98 @@
+/* A source's `waveform`. */
+#include <math.h>
+
+#include "core/io/case/sections.h"
+#include "core/io/case/words.h"
+
+/* By default a Gaussian starts at 1e-11 of its peak, and a sine rises over three periods. */
+static const double delay_in_widths = 5, ramp_in_periods = 3;
+
+typedef struct draft {
+  dgm_waveform waveform;
+  dgm_quantity quantity;
+} draft;
+
+#define MEMBER(name) offsetof(draft, waveform.name)
+
+static dgm_status read_amplitude(dgm_reader *reader, const dgm_entry *entry, void *target) {
+  draft *d = target;
+  return dgm_read_quantity(reader, entry, d->quantity, &d->waveform.amplitude);
+}
+
+static dgm_status read_pulse(dgm_reader *reader, const dgm_entry *entry, void *target) {
+  static const dgm_key keys[] = {{"amplitude", read_amplitude, 0, DGM_OPTIONAL}, {0}};
+  return dgm_read_keys(reader, entry, keys, target);
+}
+
+static dgm_status read_gaussian(dgm_reader *reader, const dgm_entry *entry, void *target) {
+  static const dgm_key keys[] = {
+      {"amplitude", read_amplitude, 0, DGM_OPTIONAL},
+      {"delay", dgm_read_seconds, MEMBER(delay), DGM_OPTIONAL},
+      {"width", dgm_read_seconds, MEMBER(width), DGM_REQUIRED},
+      {"carrier", dgm_read_hertz, MEMBER(frequency), DGM_OPTIONAL},
+      {0},
+  };
+  dgm_waveform *w = &((draft *)target)->waveform;
+  w->kind = DGM_WAVEFORM_GAUSSIAN;
+  w->delay = NAN;
+  DGM_TRY(dgm_read_keys(reader, entry, keys, target));
+  if (isnan(w->delay)) w->delay = delay_in_widths * w->width;
+  return DGM_OK;
+}
+
+static dgm_status read_sine(dgm_reader *reader, const dgm_entry *entry, void *target) {
+  static const dgm_key keys[] = {
+      {"amplitude", read_amplitude, 0, DGM_OPTIONAL},
+      {"frequency", dgm_read_hertz, MEMBER(frequency), DGM_REQUIRED},
+      {"ramp", dgm_read_seconds, MEMBER(ramp), DGM_OPTIONAL},
+      {0},
+  };
+  dgm_waveform *w = &((draft *)target)->waveform;
+  w->kind = DGM_WAVEFORM_SINE;
+  w->ramp = NAN;
+  DGM_TRY(dgm_read_keys(reader, entry, keys, target));
+  if (isnan(w->ramp)) w->ramp = ramp_in_periods / w->frequency;
+  return DGM_OK;
+}
+
+static dgm_status read_samples(dgm_reader *reader, const dgm_entry *entry, void *target) {
+  draft *d = target;
+  const dgm_table_column columns[] = {{{"time", "t"}, DGM_TIME},
+                                      {{"value", "values"}, d->quantity}};
+  dgm_table table;
+  const dgm_status status = dgm_read_table(reader, entry, columns, &table);
+  d->waveform = (dgm_waveform){.kind = DGM_WAVEFORM_TABLE,
+                               .count = table.rows,
+                               .times = table.columns[0],
+                               .values = table.columns[1]};
+  return status;
+}
+
+static dgm_status read_any_kind(dgm_reader *reader, const dgm_entry *entry, void *target) {
+  static const char *const words[] = {"default", "pulse", NULL};
+  static const dgm_key keys[] = {
+      {"gaussian", read_gaussian, 0, DGM_ONE_OF},
+      {"sine", read_sine, 0, DGM_ONE_OF},
+      {"table", read_samples, 0, DGM_ONE_OF},
+      {"pulse", read_pulse, 0, DGM_ONE_OF},
+      {.name = "heidler"},
+      {0},
+  };
+  const char *word = dgm_node_text(entry->value);
+  for (int i = 0; word && words[i]; i++)
+    if (dgm_same_word(word, words[i])) return DGM_OK;
+  return dgm_read_keys(reader, entry, keys, target);
+}
+
+dgm_status dgm_read_waveform(dgm_reader *reader, const dgm_entry *entry, dgm_quantity quantity,
+                             dgm_waveform *waveform) {
+  draft d = {{.kind = DGM_WAVEFORM_PULSE, .amplitude = 1}, quantity};
+  const dgm_status status = entry->value ? dgm_visit(reader, entry, read_any_kind, &d) : DGM_OK;
+  *waveform = d.waveform;
+  return status;
+}
+
+void dgm_free_read_waveform(dgm_waveform *waveform) {
+  free((void *)waveform->times);
+  free((void *)waveform->values);
+}

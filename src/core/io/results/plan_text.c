@@ -1,0 +1,269 @@
+/* The plan of a run, in words. */
+#include <inttypes.h>
+#include <locale.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "core/base/memory.h"
+#include "core/base/numbers.h"
+#include "core/physics/groups.h"
+#include "core/physics/waveform.h"
+#include "core/stepping/solver.h"
+#include "dgmaxwell/results.h"
+
+enum { MOST_LISTED = 50 };
+
+typedef struct report {
+  const dgm_solver *solver;
+  const dgm_problem *problem;
+  dgm_log_fn print;
+  void *user;
+} report;
+
+typedef struct phrase {
+  char text[160];
+} phrase;
+
+/* A line under a heading, or with NULL for the heading a warning. */
+DGM_PRINTF(3) static void say(const report *r, const char *heading, const char *format, ...) {
+  char line[1024];
+  const int start = heading ? snprintf(line, sizeof line, "%-12s", heading) : 0;
+  va_list values;
+  va_start(values, format);
+  vsnprintf(line + start, sizeof line - (size_t)start, format, values);
+  va_end(values);
+  r->print(r->user, heading ? DGM_LOG_NOTE : DGM_LOG_WARNING, line);
+}
+
+static phrase with_prefix(double value, const char *unit) {
+  static const char *const prefixes[] = {"a", "f", "p", "n", "u", "m", "", "k", "M", "G", "T", "P"};
+  const double rank = value > 0 ? fmax(-6, fmin(5, floor(log10(1.00005 * value) / 3))) : 0;
+  phrase p;
+  snprintf(p.text, sizeof p.text, "%.4g %s%s", value / pow(1e3, rank), prefixes[6 + (int)rank],
+           unit);
+  return p;
+}
+
+static phrase point(const double at[3]) {
+  phrase p;
+  snprintf(p.text, sizeof p.text, "(%.6g, %.6g, %.6g)", at[0], at[1], at[2]);
+  return p;
+}
+
+static phrase wall_time(double seconds) {
+  static const struct {
+    const char *name;
+    double seconds;
+  } units[] = {{"years", 3.156e7}, {"days", 86400}, {"hours", 3600}, {"minutes", 60}, {"s", 1}};
+  size_t u = 0;
+  while (units[u].seconds > 1 && seconds < 2 * units[u].seconds) u++;
+  const double count = seconds / units[u].seconds;
+  phrase p;
+  snprintf(p.text, sizeof p.text, count < 10 ? "%.2g %s" : "%.0f %s", count, units[u].name);
+  return p;
+}
+
+/* Whether item `index` of a list is shown; the first that is not says how many are left. */
+static bool is_listed(const report *r, const char *heading, int index, int count) {
+  if (index == MOST_LISTED) say(r, heading, "and %d more", count - index);
+  return index < MOST_LISTED;
+}
+
+static dgm_status describe_mesh(const report *r) {
+  dgm_mesh_info mesh;
+  DGM_TRY(dgm_mesh_get_info(r->problem->mesh, &mesh));
+  const double metres = dgm_mesh_metres(r->problem->mesh);
+  const dgm_plan *plan = &r->solver->plan;
+  say(r, "Mesh", "%" PRId64 " elements, %.6g x %.6g x %.6g m", plan->elements,
+      (mesh.max[0] - mesh.min[0]) * metres, (mesh.max[1] - mesh.min[1]) * metres,
+      (mesh.max[2] - mesh.min[2]) * metres);
+  return DGM_OK;
+}
+
+static phrase material_phrase(const dgm_material *material) {
+  phrase p = {"vacuum"};
+  if (material->eps_r > 0 && !dgm_same_material(material, &(dgm_material){1, 1, 0}))
+    snprintf(p.text, sizeof p.text, "eps_r %g, mu_r %g, sigma %g S/m", material->eps_r,
+             material->mu_r, material->sigma);
+  return p;
+}
+
+/* A group with nothing of its own shows what its first member ends up with. */
+static void describe_groups(const report *r) {
+  const dgm_mesh *mesh = r->problem->mesh;
+  const dgm_choices *choices = &r->problem->choices;
+  for (int g = 0; g < mesh->region_count && is_listed(r, "Region", g, mesh->region_count); g++) {
+    const dgm_mesh_group *region = &mesh->regions[g];
+    if (region->count == 0) continue;
+    const dgm_material material = dgm_problem_material(r->problem, region->elements[0]);
+    say(r, "Region", "%s, %" PRId64 " elements: %s%s", dgm_group_label(region).text, region->count,
+        material_phrase(&material).text, choices->materials[1 + g].eps_r > 0 ? "" : " (not named)");
+  }
+  if (choices->materials[0].eps_r > 0 || mesh->region_count == 0)
+    say(r, "Region", "default: %s", material_phrase(&choices->materials[0]).text);
+  for (int g = 0; g < mesh->surface_count && is_listed(r, "Surface", g, mesh->surface_count); g++) {
+    const dgm_mesh_group *surface = &mesh->surfaces[g];
+    if (surface->count == 0) continue;
+    const dgm_face_link side = surface->faces[0];
+    const int given = choices->boundaries[1 + g];
+    const int boundary =
+        given ? given - 1
+              : r->solver->discretisation.assignment.boundary_of[side.element][side.face];
+    say(r, "Surface", "%s, %" PRId64 " faces: %s%s", dgm_group_label(surface).text, surface->count,
+        dgm_boundary_names[boundary], given ? "" : " (not named)");
+  }
+  if (choices->boundaries[0])
+    say(r, "Surface", "default: %s", dgm_boundary_names[choices->boundaries[0] - 1]);
+}
+
+static phrase waveform_phrase(const dgm_waveform *w) {
+  phrase p = {""};
+  const phrase frequency = with_prefix(w->frequency, "Hz");
+  switch (w->kind) {
+    case DGM_WAVEFORM_PULSE:
+      snprintf(p.text, sizeof p.text, "pulse around %.20s, over after %.20s", frequency.text,
+               with_prefix(dgm_waveform_end(w), "s").text);
+      break;
+    case DGM_WAVEFORM_GAUSSIAN:
+      snprintf(p.text, sizeof p.text, "Gaussian of width %.20s, delay %.20s and carrier %.20s",
+               with_prefix(w->width, "s").text, with_prefix(w->delay, "s").text, frequency.text);
+      break;
+    case DGM_WAVEFORM_SINE:
+      snprintf(p.text, sizeof p.text, "sine of %.20s with a ramp of %.20s", frequency.text,
+               with_prefix(w->ramp, "s").text);
+      break;
+    case DGM_WAVEFORM_TABLE:
+      snprintf(p.text, sizeof p.text, "table of %" PRId64 " rows up to %.20s", w->count,
+               with_prefix(w->times[w->count - 1], "s").text);
+      break;
+  }
+  return p;
+}
+
+static void describe_sources(const report *r) {
+  const dgm_excitation *excitation = &r->solver->discretisation.excitation;
+  const int count = r->problem->dipole_count;
+  if (excitation->band[1] > 0)
+    say(r, "Band", "%s to %s%s", with_prefix(excitation->band[0], "Hz").text,
+        with_prefix(excitation->band[1], "Hz").text,
+        r->problem->band[1] > 0 ? "" : ", chosen to hold the lowest resonances");
+  for (int d = 0; d < count && is_listed(r, "Source", d, count); d++) {
+    const dgm_dipole *dipole = &r->problem->dipoles[d];
+    say(r, "Source", "\"%s\": dipole at %s m along %s, peak %.4g A m", dipole->site.name,
+        point(dipole->site.at).text, point(dipole->direction).text,
+        dgm_waveform_peak(&excitation->signals[d]));
+    say(r, "", "%s", waveform_phrase(&excitation->signals[d]).text);
+  }
+  if (excitation->signal_count == 0)
+    say(r, NULL, "there is no source, so fields that start at zero stay zero");
+  if (count == 0 && excitation->signal_count > 0)
+    say(r, "Source", "currents that excite every mode: %s",
+        waveform_phrase(&excitation->signals[0]).text);
+}
+
+static dgm_status describe_resolution(const report *r) {
+  dgm_resolution worst;
+  DGM_TRY(dgm_problem_get_resolution(r->problem, &worst));
+  if (worst.frequency == 0) {
+    say(r, "Resolution", "the largest element is %.3g m across", worst.element_size);
+    return DGM_OK;
+  }
+  const phrase top = with_prefix(worst.frequency, "Hz");
+  say(r, "Resolution", "%.3g points per wavelength at %s, in the coarsest element (%.3g m)",
+      worst.points_per_wavelength, top.text, worst.element_size);
+  const double needed = 2 + 10.0 / r->problem->order; /* A low order needs more. */
+  if (worst.points_per_wavelength < needed)
+    say(r, NULL,
+        "%.3g points per wavelength at %s are too few: order %d needs %.2g or more; check the "
+        "unit, refine the mesh or raise the order",
+        worst.points_per_wavelength, top.text, r->problem->order, needed);
+  return DGM_OK;
+}
+
+static dgm_status describe_probe(const report *r, int index) {
+  const dgm_site *probe = &r->problem->probes[index];
+  dgm_resolution here;
+  DGM_TRY(dgm_problem_get_probe_resolution(r->problem, index, &here));
+  if (is_listed(r, "Probe", index, r->problem->probe_count)) {
+    phrase waves = {""};
+    if (here.frequency > 0)
+      snprintf(waves.text, sizeof waves.text, ", %.3g points per wavelength",
+               here.points_per_wavelength);
+    say(r, "Probe", "\"%s\" at %s m: element of %.3g m%s", probe->name, point(probe->at).text,
+        here.element_size, waves.text);
+    if (isfinite(here.source_distance))
+      say(r, "", "%.3g m from the nearest source; fields hold to 1%% beyond %.3g m",
+          here.source_distance, here.source_clearance);
+  }
+  if (here.source_distance < here.source_clearance)
+    say(r, NULL,
+        "probe \"%s\" is %.3g m from a source, but fields hold to 1%% only beyond %.3g m; move it, "
+        "refine the mesh there or raise the order",
+        probe->name, here.source_distance, here.source_clearance);
+  return DGM_OK;
+}
+
+static void describe_solver(const report *r) {
+  const dgm_plan *plan = &r->solver->plan;
+  const bool on_cpu = plan->backend == DGM_BACKEND_CPU;
+  say(r, "Scheme", "order %d in %s precision, %" PRId64 " unknowns", plan->order,
+      plan->precision == DGM_SINGLE ? "single" : "double", plan->unknowns);
+  if (on_cpu)
+    say(r, "Backend", "cpu (%s), %d thread%s", plan->device, plan->threads,
+        plan->threads == 1 ? "" : "s");
+  else
+    say(r, "Backend", "gpu (%s), %s kernels", plan->device,
+        plan->kernel == DGM_KERNEL_CUBLAS ? "cublas" : "fused");
+  say(r, "Time step", "%s; the stability limit is %s", with_prefix(plan->time_step, "s").text,
+      with_prefix(plan->stability_limit, "s").text);
+  for (int i = 0; i < DGM_LIMITING_ELEMENTS && plan->limiting_elements[i] >= 0; i++)
+    say(r, "", "limited by element %" PRId64 " at %s m", plan->limiting_elements[i],
+        point(plan->limiting_centres[i]).text);
+  say(r, "Memory", "%s on the %s", with_prefix((double)plan->planned_bytes, "B").text,
+      on_cpu ? "host" : "GPU");
+  const int64_t available = on_cpu && !r->solver->engine ? dgm_available_memory() : INT64_MAX;
+  if (plan->planned_bytes > available)
+    say(r, NULL, "only %s of memory is free here; lower the order, or use single precision",
+        with_prefix((double)available, "B").text);
+}
+
+static dgm_status describe_run(const report *r, const dgm_run *run) {
+  dgm_progress forecast;
+  DGM_TRY(dgm_run_get_progress(run, &forecast));
+  const double steps = (double)forecast.expected_steps;
+  const double seconds = steps * r->solver->plan.seconds_per_step;
+  const bool has_end = r->problem->end_time > 0;
+  say(r, "Run time", "about %s for %s%" PRId64 " steps, %s%s", wall_time(seconds).text,
+      has_end ? "" : "some ", forecast.expected_steps, has_end ? "to " : "until the outputs settle",
+      has_end ? with_prefix(r->problem->end_time, "s").text : "");
+  if (seconds > 7 * 86400)
+    say(r, NULL,
+        "the run would take about %s; check the units of the times, frequencies and lengths, and "
+        "the elements that limit the time step",
+        wall_time(seconds).text);
+  return DGM_OK;
+}
+
+static dgm_status describe_all(const report *r, const dgm_run *run) {
+  DGM_TRY(describe_mesh(r));
+  describe_groups(r);
+  describe_sources(r);
+  DGM_TRY(describe_resolution(r));
+  for (int p = 0; p < r->problem->probe_count; p++) DGM_TRY(describe_probe(r, p));
+  describe_solver(r);
+  return describe_run(r, run);
+}
+
+dgm_status dgm_describe_plan(const dgm_solver *solver, const dgm_run *run, dgm_log_fn print,
+                             void *user) {
+  if (!solver) return DGM_ERR_STATE;
+  if (!run || !print) return dgm_fail(solver->context, DGM_ERR_STATE, "`run` or `print` is null");
+  locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0); /* For this thread and this call. */
+  if (!plain) return dgm_fail(solver->context, DGM_ERR_MEMORY, "there is no memory for a locale");
+  locale_t hosts = uselocale(plain);
+  const dgm_status status =
+      describe_all(&(report){solver, solver->discretisation.problem, print, user}, run);
+  uselocale(hosts);
+  freelocale(plain);
+  return status;
+}
