@@ -38,6 +38,8 @@ foreach(call malloc calloc realloc reallocarray aligned_alloc posix_memalign mma
 endforeach()
 set_tests_properties(memory.fused memory.cublas PROPERTIES RUN_SERIAL ON)
 
+add_subdirectory(cli)
+
 if(DGM_INSTALL)
   foreach(way installed embedded)
     add_test(NAME package.${way} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check.sh ${way}

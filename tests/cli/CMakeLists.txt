@@ -1,0 +1,12 @@
+# dgrun, as a user runs it. Python's own library is enough; h5py adds checks of results.h5.
+find_package(Python3 COMPONENTS Interpreter)
+file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
+foreach(script IN LISTS scripts)
+  cmake_path(GET script STEM name)
+  string(REPLACE "test_" "dgrun." name ${name})
+  add_test(NAME ${name} COMMAND ${Python3_EXECUTABLE} -B ${script})
+  set_tests_properties(${name} PROPERTIES LABELS cpu ENVIRONMENT DGRUN=$<TARGET_FILE:dgrun>)
+  if(NOT Python3_FOUND)
+    set_tests_properties(${name} PROPERTIES DISABLED ON)
+  endif()
+endforeach()
