@@ -126,10 +126,15 @@ static bool starts_with_unit(const parser *p) {
   return dgm_find_unit(p->header.cells[0], p->wanted[0].quantity, &unit);
 }
 
+static bool is_like_a_row(const parser *p) {
+  return count_numbers(&p->header) > 0 &&
+         (p->header.count == p->row.count || is_number(p->header.cells[0]));
+}
+
 static dgm_status read_header(parser *p) {
   const dgm_line nearest = p->above[0];
   const bool nearest_fits = split_header(p, 0);
-  if (nearest.text && !nearest.is_comment && count_numbers(&p->header) > 0) {
+  if (nearest.text && !nearest.is_comment && is_like_a_row(p)) {
     p->line = nearest; /* Skipping it could lose a row. */
     return dgm_fail(p->context, DGM_ERR_INPUT,
                     "\"%.60s\" is neither a header nor a row of numbers; correct it, or start it "
