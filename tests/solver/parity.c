@@ -12,10 +12,10 @@ typedef struct outcome {
   double energy;
 } outcome;
 
-/* Its 162 elements fill no whole number of a back end's blocks. */
-static rig create_crowded_box(int order, uint64_t shuffle, bool driven) {
-  rig r = rig_create(
-      (rig_recipe){.order = order, .cells = {3, 3, 3}, .jitter = 0.15, .shuffle = shuffle});
+/* With 3 cells a side, the 162 elements fill no whole number of a back end's blocks. */
+static rig create_crowded_box(int order, int cells, uint64_t shuffle, bool driven) {
+  rig r = rig_create((rig_recipe){
+      .order = order, .cells = {cells, cells, cells}, .jitter = 0.15, .shuffle = shuffle});
   rig_add_media(&r);
   if (driven) rig_add_sources(&r);
   rig_add_probes(&r);
@@ -46,8 +46,8 @@ static double round_off(dgm_precision precision, int order) {
 }
 
 /* Both precisions of the path under test, against one CPU thread in double precision. */
-static void check_parity(int order, void (*set_fields)(rig *)) {
-  rig r = create_crowded_box(order, 1, true);
+static void check_parity(int order, int cells, void (*set_fields)(rig *)) {
+  rig r = create_crowded_box(order, cells, 1, true);
   const outcome wanted =
       run(&r, (dgm_options){.backend = DGM_BACKEND_CPU, .threads = 1}, set_fields);
   dgm_options options = path;
@@ -69,18 +69,24 @@ static void check_parity(int order, void (*set_fields)(rig *)) {
 
 static void every_order_and_precision_agrees_with_one_cpu_thread(void **state) {
   (void)state;
-  for (int order = 1; order <= DGM_MAX_ORDER; order++) check_parity(order, rig_set_noise);
+  for (int order = 1; order <= DGM_MAX_ORDER; order++) check_parity(order, 3, rig_set_noise);
 }
 
 /* With no initial field, nothing can hide a fault in the sources. */
 static void fields_from_sources_alone_agree_with_one_cpu_thread(void **state) {
   (void)state;
-  check_parity(3, NULL);
+  check_parity(3, 3, NULL);
+}
+
+/* On a GPU, this overfills both the card's resident blocks and the cuBLAS path's workspace. */
+static void a_large_mesh_agrees_with_one_cpu_thread(void **state) {
+  (void)state;
+  check_parity(3, path.backend == DGM_BACKEND_GPU ? 30 : 6, rig_set_noise);
 }
 
 static void a_run_repeats_to_the_last_bit(void **state) {
   (void)state;
-  rig r = create_crowded_box(3, 1, true);
+  rig r = create_crowded_box(3, 3, 1, true);
   const outcome first = run(&r, path, rig_set_noise), second = run(&r, path, rig_set_noise);
   assert_below(rig_distance(first.fields, second.fields), 0);
   check_monitors(first, second, 0);
@@ -93,7 +99,7 @@ static void check_renumbering(int order, bool driven, double tolerance) {
   dgm_options options = path;
   outcome outcomes[3];
   for (int seed = 0; seed < 3; seed++) {
-    rig r = create_crowded_box(order, seed, driven);
+    rig r = create_crowded_box(order, 3, seed, driven);
     outcomes[seed] = run(&r, options, rig_set_mode);
     options.time_step = r.plan.time_step; /* The estimate may vary with the numbering. */
     check_monitors(outcomes[seed], outcomes[0], tolerance);
@@ -115,6 +121,7 @@ int main(int argc, char **argv) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_order_and_precision_agrees_with_one_cpu_thread),
       cmocka_unit_test(fields_from_sources_alone_agree_with_one_cpu_thread),
+      cmocka_unit_test(a_large_mesh_agrees_with_one_cpu_thread),
       cmocka_unit_test(a_run_repeats_to_the_last_bit),
       cmocka_unit_test(renumbering_and_turning_the_elements_changes_nothing),
   };
