@@ -12,7 +12,9 @@ if(gpu_sources MATCHES "\\.cu(;|$)")
 endif()
 target_link_libraries(dgmaxwell_static INTERFACE "$<INSTALL_INTERFACE:${dgm_library_files}>")
 
-set_target_properties(dgrun dgmaxwell PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+# Otherwise the built files' search path ends in an empty entry, which means the current folder.
+set_target_properties(dgrun dgmaxwell PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON
+                      BUILD_WITH_INSTALL_RPATH ON)
 set_target_properties(dgmaxwell_static PROPERTIES EXPORT_NAME static)
 install(TARGETS dgrun)
 install(TARGETS dgmaxwell dgmaxwell_static EXPORT dgmaxwell

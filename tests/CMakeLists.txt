@@ -40,6 +40,10 @@ set_tests_properties(memory.fused memory.cublas PROPERTIES RUN_SERIAL ON)
 
 add_subdirectory(cli)
 
+add_test(NAME quickstart.cavity
+         COMMAND ${PROJECT_SOURCE_DIR}/meshes/cavity.sh $<TARGET_FILE:dgrun> cavity-results)
+set_tests_properties(quickstart.cavity PROPERTIES LABELS cpu)
+
 if(DGM_INSTALL)
   foreach(way installed embedded)
     add_test(NAME package.${way} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check.sh ${way}

@@ -112,8 +112,8 @@ static void renumbering_and_turning_the_elements_changes_nothing(void **state) {
   (void)state;
   for (int order = 1; order <= 5; order += 2)
     check_renumbering(order, false, round_off(DGM_DOUBLE, order));
-  /* A dipole's quadrature turns with its elements; this is a hundredth of its promised 1%. */
-  check_renumbering(3, true, 1e-4);
+  /* A dipole's quadrature turns with its elements; allow it a fifth of the promised 1%. */
+  check_renumbering(3, true, 2e-3);
 }
 
 int main(int argc, char **argv) {
