@@ -64,10 +64,10 @@ static const char *scan_exponent(const char *text, dgm_number *number) {
   const char *digits = text + has_letter;
   const bool negative = skip_sign(&digits);
   const size_t count = count_digits(digits);
-  if (has_letter ? count == 0 : count != 3 || number->mark != DGM_MARK_POINT) return text;
+  if (has_letter ? count == 0 : count != 3 || number->mark != '.') return text;
   const int size = (int)fmin((double)strtoul(digits, NULL, 10), 9999);
   number->exponent += negative ? -size : size;
-  if (number->mark == DGM_MARK_DOUBTFUL_COMMA) number->mark = DGM_MARK_COMMA;
+  number->is_doubtful = false;
   return digits + count;
 }
 
@@ -78,12 +78,9 @@ const char *dgm_scan_number(const char *text, dgm_number *number) {
   const size_t fraction = mark == '.' || mark == ',' ? count_digits(text + whole + 1) : 0;
   if (whole + fraction == 0 || whole + fraction + 2 > sizeof number->digits) return NULL;
 
-  number->mark = mark == '.' ? DGM_MARK_POINT : DGM_MARK_NONE;
-  if (mark == ',' && fraction > 0) {
-    const bool like_thousands = fraction == 3 && whole >= 1 && whole <= 3 && text[0] != '0';
-    number->mark = like_thousands ? DGM_MARK_DOUBTFUL_COMMA : DGM_MARK_COMMA;
-  }
-  const char *after_mark = text + whole + (number->mark != DGM_MARK_NONE);
+  number->mark = (char)(mark == '.' || fraction > 0 ? mark : '\0');
+  number->is_doubtful = fraction == 3 && whole >= 1 && whole <= 3 && text[0] != '0';
+  const char *after_mark = text + whole + (number->mark != '\0');
   *(char *)mempcpy(mempcpy(number->digits + 1, text, whole), after_mark, fraction) = '\0';
   number->exponent = -(int)fraction;
   return scan_exponent(after_mark + fraction, number);
@@ -161,7 +158,7 @@ dgm_status dgm_parse_quantity(dgm_context *context, const char *text, dgm_quanti
                     "\"%.60s\" is not a number; write one like 2.5 or 1e-3, with no separators "
                     "or arithmetic",
                     text);
-  if (number.mark == DGM_MARK_DOUBTFUL_COMMA)
+  if (number.mark == ',' && number.is_doubtful)
     return dgm_fail(context, DGM_ERR_INPUT,
                     "the comma in \"%.60s\" may mark decimals or thousands; write a decimal "
                     "point, or no comma",

@@ -21,17 +21,11 @@ typedef struct dgm_unit {
 
 #define DGM_SI_UNIT ((dgm_unit){.factor = 1})
 
-typedef enum dgm_decimal_mark {
-  DGM_MARK_NONE,
-  DGM_MARK_POINT,
-  DGM_MARK_COMMA,
-  DGM_MARK_DOUBTFUL_COMMA, /* As in 1,234, where it may separate thousands. */
-} dgm_decimal_mark;
-
 typedef struct dgm_number {
   char digits[128]; /* With the sign, without the mark. */
   int exponent;
-  dgm_decimal_mark mark;
+  char mark;        /* The decimal point or comma, or 0. */
+  bool is_doubtful; /* As in 1,234, the mark may separate thousands. */
 } dgm_number;
 
 /* Skips spaces and tabs, and the no-break spaces of text copied from a page. */

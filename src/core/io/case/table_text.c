@@ -11,6 +11,12 @@
 #include "core/io/case/words.h"
 #include "core/io/decimal.h"
 
+/* How a point or a comma has been used so far. */
+typedef struct marks {
+  bool has_sure;
+  dgm_line doubtful; /* The first. */
+} marks;
+
 typedef struct parser {
   dgm_context *context;
   const dgm_table_column *wanted;
@@ -21,7 +27,7 @@ typedef struct parser {
   char separator;    /* Zero until the numbers begin. */
   int width, cell_of[DGM_TABLE_COLUMNS];
   dgm_unit units[DGM_TABLE_COLUMNS];
-  dgm_line first_with[DGM_MARK_DOUBTFUL_COMMA + 1]; /* By decimal mark. */
+  marks points, commas;
   dgm_row row, header;
 } parser;
 
@@ -63,7 +69,7 @@ static dgm_status read_unit(parser *p, int column, char *cell, bool holds_only_u
     bracket[strcspn(bracket, ")]")] = '\0';
     return dgm_parse_unit(p->context, bracket + 1, quantity, &p->units[column]);
   }
-  if (holds_only_unit && *cell)
+  if (holds_only_unit && *cell && strcmp(cell, "-") != 0)
     return dgm_parse_unit(p->context, cell, quantity, &p->units[column]);
   for (const char *gap = cell; (gap = strpbrk(gap, " /_")); gap++)
     if (dgm_find_unit(gap + 1, quantity, &p->units[column])) break;
@@ -170,7 +176,9 @@ static dgm_status read_cell(parser *p, int column, double *value) {
                     "the %s is \"%.60s\", which is not a finite number; write one like -1234.5 or "
                     "1e-9, or remove the row",
                     p->wanted[column].names[0], cell);
-  if (!p->first_with[number.mark].text) p->first_with[number.mark] = p->line;
+  marks *seen = number.mark == ',' ? &p->commas : &p->points;
+  seen->has_sure |= number.mark && !number.is_doubtful;
+  if (number.is_doubtful && !seen->doubtful.text) seen->doubtful = p->line;
   return DGM_OK;
 }
 
@@ -214,16 +222,20 @@ static dgm_status read_line(parser *p) {
   return append_row(p);
 }
 
+/* 1,234 counts as decimal where other numbers show that commas are, and 1.234 where none has one.
+ */
 static dgm_status check_decimal_marks(parser *p) {
-  const dgm_line *first = p->first_with;
-  const dgm_line comma =
-      first[first[DGM_MARK_COMMA].text ? DGM_MARK_COMMA : DGM_MARK_DOUBTFUL_COMMA];
-  if (!comma.text || (first[DGM_MARK_COMMA].text && !first[DGM_MARK_POINT].text)) return DGM_OK;
-  p->line = comma;
+  const marks *commas = &p->commas, *points = &p->points;
+  if (commas->doubtful.text && (!commas->has_sure || points->has_sure || points->doubtful.text))
+    p->line = commas->doubtful;
+  else if (points->doubtful.text && commas->has_sure)
+    p->line = points->doubtful;
+  else
+    return DGM_OK;
   return dgm_fail(p->context, DGM_ERR_INPUT,
-                  "it is unclear whether a comma in \"%.60s\" marks decimals or thousands; write "
+                  "it is unclear whether a mark in \"%.60s\" is for decimals or thousands; write "
                   "decimal points throughout, and no thousands separator",
-                  comma.text);
+                  p->line.text);
 }
 
 static dgm_status read_lines(parser *p, dgm_text text) {

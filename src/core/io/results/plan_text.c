@@ -3,6 +3,7 @@
 #include <locale.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "core/base/memory.h"
 #include "core/base/numbers.h"
@@ -15,7 +16,8 @@ enum { MOST_LISTED = 50 };
 
 typedef struct report {
   const dgm_solver *solver;
-  const dgm_problem *problem;
+  const dgm_problem *problem; /* With the band that the library chose, if it did. */
+  bool has_own_band;
   dgm_log_fn print;
   void *user;
 } report;
@@ -88,6 +90,10 @@ static phrase material_phrase(const dgm_material *material) {
   return p;
 }
 
+static const char *origin(bool is_named, bool is_covered) {
+  return is_named ? "" : is_covered ? ", as part of another group" : ", by default";
+}
+
 /* A group with nothing of its own shows what its first member ends up with. */
 static void describe_groups(const report *r) {
   const dgm_mesh *mesh = r->problem->mesh;
@@ -97,7 +103,8 @@ static void describe_groups(const report *r) {
     if (region->count == 0) continue;
     const dgm_material material = dgm_problem_material(r->problem, region->elements[0]);
     say(r, "Region", "%s, %" PRId64 " elements: %s%s", dgm_group_label(region).text, region->count,
-        material_phrase(&material).text, choices->materials[1 + g].eps_r > 0 ? "" : " (not named)");
+        material_phrase(&material).text,
+        origin(choices->materials[1 + g].eps_r > 0, choices->material_of[region->elements[0]]));
   }
   if (choices->materials[0].eps_r > 0 || mesh->region_count == 0)
     say(r, "Region", "default: %s", material_phrase(&choices->materials[0]).text);
@@ -110,7 +117,7 @@ static void describe_groups(const report *r) {
         given ? given - 1
               : r->solver->discretisation.assignment.boundary_of[side.element][side.face];
     say(r, "Surface", "%s, %" PRId64 " faces: %s%s", dgm_group_label(surface).text, surface->count,
-        dgm_boundary_names[boundary], given ? "" : " (not named)");
+        dgm_boundary_names[boundary], origin(given, choices->boundary_of[side.element][side.face]));
   }
   if (choices->boundaries[0])
     say(r, "Surface", "default: %s", dgm_boundary_names[choices->boundaries[0] - 1]);
@@ -146,7 +153,7 @@ static void describe_sources(const report *r) {
   if (excitation->band[1] > 0)
     say(r, "Band", "%s to %s%s", with_prefix(excitation->band[0], "Hz").text,
         with_prefix(excitation->band[1], "Hz").text,
-        r->problem->band[1] > 0 ? "" : ", chosen to hold the lowest resonances");
+        r->has_own_band ? "" : ", chosen to hold the lowest resonances");
   for (int d = 0; d < count && is_listed(r, "Source", d, count); d++) {
     const dgm_dipole *dipole = &r->problem->dipoles[d];
     say(r, "Source", "\"%s\": dipole at %s m along %s, peak %.4g A m", dipole->site.name,
@@ -244,7 +251,11 @@ static dgm_status describe_run(const report *r, const dgm_run *run) {
   return DGM_OK;
 }
 
-static dgm_status describe_all(const report *r, const dgm_run *run) {
+static dgm_status describe_all(const dgm_solver *solver, const dgm_run *run, dgm_log_fn print,
+                               void *user) {
+  dgm_problem problem = *solver->discretisation.problem;
+  const report *r = &(report){solver, &problem, problem.band[1] > 0, print, user};
+  memcpy(problem.band, solver->discretisation.excitation.band, sizeof problem.band);
   DGM_TRY(describe_mesh(r));
   describe_groups(r);
   describe_sources(r);
@@ -261,8 +272,7 @@ dgm_status dgm_describe_plan(const dgm_solver *solver, const dgm_run *run, dgm_l
   locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0); /* For this thread and this call. */
   if (!plain) return dgm_fail(solver->context, DGM_ERR_MEMORY, "there is no memory for a locale");
   locale_t hosts = uselocale(plain);
-  const dgm_status status =
-      describe_all(&(report){solver, solver->discretisation.problem, print, user}, run);
+  const dgm_status status = describe_all(solver, run, print, user);
   uselocale(hosts);
   freelocale(plain);
   return status;
