@@ -187,10 +187,10 @@ unit: m
 band: [100 MHz, 400 MHz]
 boundaries: {{default: pec}}
 sources:
-  feed: {{dipole: {{at: [0.43, 0.52, 0.47], direction: [1, 2, 3]}}}}
+  feed: {{dipole: {{at: [0.13, 0.22, 0.17], direction: [1, 2, 3]}}}}
 time: {{end: {end}}}
 outputs:
-  probes: {{a: [0.1, 0.1, 0.2], b: [0.9, 0.2, 0.1], c: [0.1, 0.9, 0.9], d: [0.9, 0.8, 0.9]}}
+  probes: {{a: [0.1, 0.9, 0.9], b: [0.9, 0.1, 0.9], c: [0.9, 0.9, 0.1], d: [0.9, 0.8, 0.9]}}
 """
 
 
