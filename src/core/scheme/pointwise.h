@@ -52,7 +52,10 @@ DGM_ON_PAIRS dgm_pair dgm_slanted_flux(const dgm_pair flux[2]) { return -(flux[0
 DGM_ON_SCALARS dgm_scalar dgm_face_metric(int face, const dgm_scalar g[6], dgm_scalar metric[3]) {
   const dgm_scalar g00 = g[0], g01 = g[1], g02 = g[2], g11 = g[3], g12 = g[4], g22 = g[5];
   const dgm_scalar a = face == 0 ? (g11 - g01) + (g00 - g01) : face == 1 ? g11 : g00;
-  const dgm_scalar b = face == 0 ? (g12 - g01) + (g00 - g02) : face == 1 ? g12 : face == 2 ? g02 : g01;
+  const dgm_scalar b = face == 0   ? (g12 - g01) + (g00 - g02)
+                       : face == 1 ? g12
+                       : face == 2 ? g02
+                                   : g01;
   const dgm_scalar d = face == 0 ? (g22 - g02) + (g00 - g02) : face == 3 ? g11 : g22;
   const dgm_scalar scale = dgm_rsqrt(a * d - b * b);
   metric[0] = a * scale;
