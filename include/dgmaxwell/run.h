@@ -29,21 +29,25 @@ typedef struct dgm_progress {
 typedef struct dgm_resonance {
   double frequency;
   double q;         /**< Net of the scheme's own dissipation; infinite if no loss is resolved. */
-  double amplitude; /**< The mode's root-mean-square E over the mesh, in V/m. */
-  double error;     /**< An estimate of the fit's relative error in frequency. */
+  double amplitude; /**< Its peak E when the sources end, as an RMS over the mesh, in V/m. */
+  double error;     /**< Bounds the fit's relative error in frequency, not the mesh's. */
 } dgm_resonance;
 
 typedef struct dgm_run dgm_run;
 
-/** Plan a run. It borrows the solver, which need not be allocated until the first advance. */
+/** Plan a run. It borrows the solver, which need not be allocated until the first advance. The
+ *  host may set initial fields until then, and should leave them alone afterwards.
+ *  @return DGM_ERR_INPUT if the run could never end, or could not find what is asked for. */
 DGM_API dgm_status dgm_run_create(dgm_solver *solver, dgm_run **run);
 DGM_API void dgm_run_destroy(dgm_run *run);
 
 /** Where the run stands; before the first advance, its forecast. */
 DGM_API dgm_status dgm_run_get_progress(const dgm_run *run, dgm_progress *progress);
 
-/** Take a stretch of steps, fewer than `buffered_steps`, and update the outputs.
- *  @return DGM_ERR_NUMERICS if the fields grow without a source. */
+/** Take a stretch of steps, fewer than `buffered_steps`, and update the outputs. Once the run has
+ *  stopped, this does nothing.
+ *  @return DGM_ERR_NUMERICS if the fields grow without a source; DGM_ERR_INPUT if there is no end
+ *          time and nothing to drive the fields. */
 DGM_API dgm_status dgm_run_advance(dgm_run *run, dgm_progress *progress);
 
 /** The resonances found so far, by frequency. The run owns them until its next advance. */

@@ -134,7 +134,6 @@ static void add_jump(dgm_gauges *g, const int32_t sides[2], double weight) {
 static void add_faces(dgm_gauges *g, int32_t place, dgm_pick pick) {
   const dgm_discretisation *d = &g->solver->discretisation;
   const dgm_tet tet = dgm_tet_of(d->problem->mesh, pick.element);
-  const bool is_complete = g->volume_count == d->problem->mesh->element_count;
   const int32_t slot = g->slots[place];
   for (int f = 0; f < 4; f++) {
     const int boundary = d->assignment.boundary_of[pick.element][tet.vertices[f]];
@@ -144,9 +143,9 @@ static void add_faces(dgm_gauges *g, int32_t place, dgm_pick pick) {
       add_absorber(g, sides, pick.weight);
     } else if (boundary != DGM_BOUNDARY_NONE) {
       add_jump(g, sides, pick.weight);
-    } else if (is_complete ? (int32_t)(link / 4) > slot : f == place % 4) {
+    } else if (g->is_complete ? (int32_t)(link / 4) > slot : f == place % 4) {
       sides[1] = far_side(g, link);
-      add_jump(g, sides, is_complete ? 1 : 2 * pick.weight);
+      add_jump(g, sides, g->is_complete ? 1 : 2 * pick.weight);
     }
   }
 }
@@ -155,6 +154,7 @@ static dgm_status place_on(dgm_gauges *g, const dgm_survey *survey) {
   dgm_context *context = g->solver->context;
   const dgm_discretisation *d = &g->solver->discretisation;
   const int64_t n = survey->count;
+  g->is_complete = n == d->problem->mesh->element_count;
   int degree = 1;
   while (degree < d->reference->order &&
          n * dgm_tet_nodes(degree + 1) <= (int64_t)SURVEYED_ELEMENTS * dgm_tet_nodes(1))

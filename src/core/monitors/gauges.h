@@ -17,6 +17,7 @@ typedef struct dgm_gauges {
   dgm_solver *solver;
   int64_t count;
   dgm_channel *channels;
+  bool is_complete; /* Every element has gauges. */
 
   int32_t slot_count, volume_count, face_count;
   int32_t *slots; /* Those of the volume gauges, then neighbours. */

@@ -185,27 +185,30 @@ static int list_eigenpairs(const pencil *p, eigenpair *pairs) {
   return count;
 }
 
-/* Noise leaves each of two nearly equal poles far less certain than their sum. */
+/* Noise leaves each of two poles far less certain than their sum, if they drift apart by less than
+ * a third of a turn in the whole record. */
 static bool are_indistinct(const pencil *p, const eigenpair *a, const eigenpair *b) {
-  const double uncertainty = a->residual + b->residual;
-  return cimag(a->factor) > 0 && cimag(b->factor) > 0 && uncertainty * p->states < 1 &&
-         cabs(a->factor - b->factor) < uncertainty;
+  const double distance = cabs(a->factor - b->factor);
+  return cimag(a->factor) > 0 && cimag(b->factor) > 0 && distance * p->states < 2 &&
+         distance < a->residual + b->residual;
 }
 
 static void collect_poles(const pencil *p, eigenpair *pairs, dgm_harmonics *fit) {
   const int count = list_eigenpairs(p, pairs);
   for (int first = 0, end; first < count; first = end) {
     for (end = first + 1; end < count && are_indistinct(p, &pairs[end - 1], &pairs[end]);) end++;
-    double complex *weights = fit->weights + (int64_t)fit->count * fit->terms;
-    for (int k = first; k < end; k++) add_share(p, p->mixes, pairs[k].column, fit->terms, weights);
-    fit->poles[fit->count] = combine(p, pairs + first, end - first);
-    fit->poles[fit->count++].weights = weights;
+    memset(p->vector, 0, sizeof *p->vector * p->states);
+    for (int k = first; k < end; k++)
+      add_share(p, p->mixes, pairs[k].column, fit->terms, p->vector);
+    cblas_zcopy(fit->terms, p->vector, 1, fit->weights + fit->count, fit->rank);
+    fit->poles[fit->count++] = combine(p, pairs + first, end - first);
   }
 }
 
 static dgm_status solve(dgm_context *context, pencil *p, dgm_harmonics *fit) {
   DGM_TRY(find_basis(context, p));
   if (p->rank == 0) return DGM_OK;
+  fit->rank = p->rank;
   DGM_TRY(find_eigenvectors(context, p));
   DGM_TRY(DGM_NEW(context, fit->poles, p->rank));
   DGM_TRY(DGM_NEW(context, fit->weights, (int64_t)p->rank * fit->terms));
@@ -236,12 +239,11 @@ void dgm_harmonics_free(dgm_harmonics *fit) {
   *fit = (dgm_harmonics){0};
 }
 
-void dgm_harmonics_amplitudes(const dgm_harmonics *fit, int pole, const dgm_signals *signals,
-                              double complex *amplitudes) {
-  memset(amplitudes, 0, sizeof *amplitudes * (size_t)signals->channels);
-  for (int64_t t = 0; t < fit->terms; t++) {
-    const double complex weight = fit->poles[pole].weights[t];
-    const double *sample = signals->samples + t * signals->channels;
-    for (int64_t c = 0; c < signals->channels; c++) amplitudes[c] += weight * sample[c];
-  }
+/* A complex number is two columns of a real product. */
+void dgm_harmonics_amplitudes(const dgm_harmonics *fit, int first, int count,
+                              const dgm_signals *signals, double complex *amplitudes) {
+  const int channels = (int)signals->channels;
+  cblas_dgemm(CblasRowMajor, CblasTrans, CblasNoTrans, channels, 2 * count, fit->terms, 1,
+              signals->samples, channels, (const double *)(fit->weights + first), 2 * fit->rank, 0,
+              (double *)amplitudes, 2 * count);
 }

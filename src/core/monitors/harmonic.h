@@ -20,14 +20,14 @@ typedef struct dgm_pole {
   /* How far the pole's own part of the signals is from obeying that factor. It bounds the factor's
    * error and the spread of poles too close to be told apart, and it is large for a false pole. */
   double residual;
-  double strength;               /* About the norm of its amplitudes over the channels. */
-  const double complex *weights; /* [terms]: its amplitudes are this sum of the first samples. */
+  double strength; /* About the norm of its amplitudes over the channels. */
 } dgm_pole;
 
 typedef struct dgm_harmonics {
-  int count, terms;
+  int count;
   dgm_pole *poles; /* By angle. */
-  double complex *weights;
+  int terms, rank;
+  double complex *weights; /* [terms][rank]: a pole's amplitudes as a sum of the first samples. */
 } dgm_harmonics;
 
 /* The noise level is read from the signals. Release the result with dgm_harmonics_free(), on
@@ -35,8 +35,8 @@ typedef struct dgm_harmonics {
 dgm_status dgm_harmonics_fit(dgm_context *context, const dgm_signals *signals, dgm_harmonics *fit);
 void dgm_harmonics_free(dgm_harmonics *fit);
 
-/* One pole's amplitude in each channel. */
-void dgm_harmonics_amplitudes(const dgm_harmonics *fit, int pole, const dgm_signals *signals,
-                              double complex *amplitudes);
+/* The amplitudes [channel][count] of the poles from `first` on. */
+void dgm_harmonics_amplitudes(const dgm_harmonics *fit, int first, int count,
+                              const dgm_signals *signals, double complex *amplitudes);
 
 #endif

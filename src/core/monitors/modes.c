@@ -5,6 +5,8 @@
 
 #include "core/base/numbers.h"
 
+enum { BATCH = 16 };
+
 typedef struct limits {
   double tolerance; /* Of a relative error in frequency. */
   double rounding;  /* The least such error. */
@@ -35,8 +37,10 @@ typedef struct search {
   const dgm_record *record;
   const limits *limits;
   dgm_harmonics fit;
-  candidate *candidates;      /* One for each pole, by frequency. */
-  double complex *amplitudes; /* Of the pole in hand. */
+  candidate *candidates; /* One for each pole, by frequency. */
+  int first_held, held;
+  double complex *amplitudes; /* [channel][held]: of a batch of poles. */
+  double *squares;            /* [channel]: of the pole in hand. */
   double low, high;           /* The band, like omega. */
 } search;
 
@@ -91,14 +95,26 @@ static bool is_credible(const search *s, const candidate *c) {
          is_audible(s, c->strength);
 }
 
-static double squared(double complex z) { return creal(z) * creal(z) + cimag(z) * cimag(z); }
+/* A batch of poles costs one pass over the record, as a single pole would. */
+static void take_in_hand(search *s, int pole) {
+  const int first = pole / BATCH * BATCH;
+  if (s->held == 0 || first != s->first_held) {
+    s->first_held = first;
+    s->held = (int)dgm_min(BATCH, s->fit.count - first);
+    dgm_harmonics_amplitudes(&s->fit, first, s->held, &s->record->signals, s->amplitudes);
+  }
+  for (int64_t i = 0; i < s->record->signals.channels; i++) {
+    const double complex z = s->amplitudes[i * s->held + pole - first];
+    s->squares[i] = creal(z) * creal(z) + cimag(z) * cimag(z);
+  }
+}
 
 /* The integrals that dgm_channel names, for the pole in hand. */
 static dgm_channel integrate(const search *s) {
   const dgm_gauges *gauges = s->record->gauges;
   dgm_channel sum = {0};
   for (int64_t i = 0; i < gauges->count; i++) {
-    const double square = squared(s->amplitudes[i]);
+    const double square = s->squares[i];
     sum.field += gauges->channels[i].field * square;
     sum.stored += gauges->channels[i].stored * square;
     sum.absorbed += gauges->channels[i].absorbed * square;
@@ -108,9 +124,9 @@ static dgm_channel integrate(const search *s) {
 }
 
 /* The physical rate of decay, in either of two ways. The absorbed power over the energy needs no
- * long record, and is exact for a uniform loss, but otherwise is only as good as the gauges'
- * survey. The absorbed share of the measured decay is better while the scheme's share, which the
- * gauges give about ten times less well, is small. */
+ * long record and is exact for a uniform loss, but otherwise is only as good as the gauges' survey.
+ * The absorbed share of the measured decay is better while the scheme's share is small: the gauges
+ * give that less well, by a handicap. */
 static double physical_decay(const search *s, const candidate *c, const dgm_channel *sum,
                              double h) {
   const dgm_gauges *gauges = s->record->gauges;
@@ -118,24 +134,25 @@ static double physical_decay(const search *s, const candidate *c, const dgm_chan
   double unevenness = 0, highest_rate = 0;
   for (int64_t i = 0; i < gauges->count; i++) {
     const dgm_channel *channel = &gauges->channels[i];
-    unevenness += fabs(channel->absorbed - mean_rate * channel->stored) * squared(s->amplitudes[i]);
+    unevenness += fabs(channel->absorbed - mean_rate * channel->stored) * s->squares[i];
     highest_rate = fmax(highest_rate, channel->absorbed);
   }
   /* So much of other, lossy modes may be mixed into this one. */
   const double mixed = fmin(c->uncertainty * record_interval(s->record) * s->fit.terms, 0.1);
   if (mean_rate <= mixed * mixed * highest_rate) return 0;
   const double share = sum->absorbed / (sum->absorbed + sum->damped);
-  const bool is_measured =
-      c->decay > 0 && 10 * (1 - share + c->uncertainty / c->decay) < unevenness / sum->absorbed;
+  const double handicap = gauges->is_complete ? 30 : 10;
+  const bool is_measured = c->decay > 0 && handicap * (1 - share + c->uncertainty / c->decay) <
+                                               unevenness / sum->absorbed;
   return is_measured ? share * c->decay : h * mean_rate / 2;
 }
 
 /* False for a mode of the scheme's own. */
-static bool describe(const search *s, const candidate *c, double volume, dgm_resonance *resonance) {
+static bool describe(search *s, const candidate *c, double volume, dgm_resonance *resonance) {
   const dgm_solver *solver = s->record->gauges->solver;
   const dgm_discretisation *d = &solver->discretisation;
   const double h = solver->plan.time_step / d->seconds;
-  dgm_harmonics_amplitudes(&s->fit, c->pole, &s->record->signals, s->amplitudes);
+  take_in_hand(s, c->pole);
   const dgm_channel sum = integrate(s);
   if (!(c->omega * sum.stored > LOWEST_SCHEME_Q * h * sum.damped)) return false;
   const double decay = physical_decay(s, c, &sum, h);
@@ -161,11 +178,15 @@ static double doubt_about(const search *s, const candidate *c, double strongest)
   return c->uncertainty / (tolerance * fmax(1, 0.01 / weight) + 1e-4 * distance / weight);
 }
 
+static bool is_inside(const search *s, const candidate *c) {
+  return c->omega >= s->low && c->omega <= s->high;
+}
+
 static void weigh_doubts(const search *s, dgm_modes *modes) {
   double strongest = s->limits->silence * s->record->peak;
   for (int i = 0; i < s->fit.count; i++) {
     const candidate *c = &s->candidates[i];
-    if (c->omega >= s->low && c->omega <= s->high) strongest = fmax(strongest, c->lasting);
+    if (is_inside(s, c)) strongest = fmax(strongest, c->lasting);
   }
   for (int i = 0; i < s->fit.count; i++) {
     const double doubt = doubt_about(s, &s->candidates[i], strongest);
@@ -176,11 +197,26 @@ static void weigh_doubts(const search *s, dgm_modes *modes) {
   }
 }
 
+/* More steps cannot resolve a pole that has faded, but a strong one may stand for modes. */
+static double fleeting_q(const search *s) {
+  double strongest = 0, q = 0;
+  for (int i = 0; i < s->fit.count; i++)
+    if (is_inside(s, &s->candidates[i])) strongest = fmax(strongest, s->candidates[i].strength);
+  for (int i = 0; i < s->fit.count; i++) {
+    const candidate *c = &s->candidates[i];
+    if (is_inside(s, c) && !is_credible(s, c) && is_audible(s, c->strength) &&
+        c->strength > strongest / 100 && c->decay > 0)
+      q = fmax(q, c->omega / (2 * c->decay));
+  }
+  return q;
+}
+
 static dgm_status find(search *s, double volume, int lowest, dgm_modes *modes) {
   dgm_context *context = s->record->gauges->solver->context;
   DGM_TRY(dgm_harmonics_fit(context, &s->record->signals, &s->fit));
   DGM_TRY(DGM_NEW(context, s->candidates, s->fit.count));
-  DGM_TRY(DGM_NEW(context, s->amplitudes, s->record->signals.channels));
+  DGM_TRY(DGM_NEW(context, s->amplitudes, BATCH * s->record->signals.channels));
+  DGM_TRY(DGM_NEW(context, s->squares, s->record->signals.channels));
   DGM_TRY(DGM_NEW(context, modes->list, s->fit.count));
   list_candidates(s);
   for (int i = 0; i < s->fit.count; i++) {
@@ -190,6 +226,7 @@ static dgm_status find(search *s, double volume, int lowest, dgm_modes *modes) {
     if (++modes->count == lowest) s->high = fmin(s->high, (1 + WORST_ERROR) * c->omega);
   }
   weigh_doubts(s, modes);
+  modes->fleeting_q = fleeting_q(s);
   return DGM_OK;
 }
 
@@ -204,5 +241,6 @@ dgm_status dgm_modes_find(const dgm_record *record, double volume, int lowest, d
   dgm_harmonics_free(&s.fit);
   free(s.candidates);
   free(s.amplitudes);
+  free(s.squares);
   return status;
 }

@@ -11,6 +11,7 @@ typedef struct dgm_modes {
   /* The largest error over its tolerance, of all that is or may hide a mode in the band. */
   double doubt;
   double doubtful_frequency; /* Where that is, in Hz. */
+  double fleeting_q; /* The highest Q of what died away unresolved in the band; 0 if nothing did. */
 } dgm_modes;
 
 /* Replaces `modes`. `volume` is the domain's. A positive `lowest` ends the band after that many of

@@ -13,6 +13,9 @@ enum {
  * skirts that are depth / pi cycles of its length wide. */
 static const double DEPTH = 22;
 
+/* The filter may lengthen the record by this part. */
+static const double FILTER_SHARE = 0.3;
+
 static int64_t whole_steps(double steps) { return (int64_t)fmax(1, floor(steps)); }
 
 /* Sampling keeps frequencies apart if no multiple of half its rate lies between them. */
@@ -20,31 +23,38 @@ static double zone_of(double frequency, int64_t interval) {
   return floor(2 * fmax(frequency, 0) * (double)interval);
 }
 
+/* At this stride, all that lies between `top` and the cutoff folds back to above `top`. */
+static dgm_record_plan unfiltered_plan(const dgm_record_request *request, double top) {
+  const double cutoff = fmax(fmin(request->cutoff, DGM_HIGHEST_FREQUENCY), 1.5 * top);
+  return (dgm_record_plan){.start = request->start,
+                           .stride = whole_steps(1 / (cutoff + top)),
+                           .taps = 1,
+                           .decimation = 1,
+                           .band = {request->band[0], request->band[1]}};
+}
+
 static dgm_record_plan filtered_plan(const dgm_record_request *request) {
   const double *band = request->band;
-  const double affordable = DEPTH / (DGM_PI * 0.3 * request->duration);
+  const double affordable = DEPTH / (DGM_PI * FILTER_SHARE * request->duration);
   const double skirt = fmin(fmax(affordable, (band[1] - band[0]) / 8), band[1] / 2);
-  const double low = fmax(band[0] - skirt, 0), high = band[1] + skirt;
-  const double cutoff = fmax(fmin(request->cutoff, DGM_HIGHEST_FREQUENCY), high);
-  dgm_record_plan plan = {request->start, whole_steps(1 / (cutoff + high)),
-                          .band = {band[0], band[1]}};
+  dgm_record_plan plan = unfiltered_plan(request, band[1] + skirt);
   plan.taps = 2 * whole_steps(DEPTH / (2 * DGM_PI * skirt * (double)plan.stride) + 1) + 1;
+  /* The outer half of each skirt may fold onto the inner. */
+  const double low = fmax(band[0] - skirt / 2, 0), high = band[1] + skirt / 2;
   plan.decimation = whole_steps(1 / (2 * (high - low) * (double)plan.stride));
-  while (plan.decimation > 1 &&
-         zone_of(low, dgm_record_interval(&plan)) != zone_of(high, dgm_record_interval(&plan)))
-    plan.decimation--;
+  for (; plan.decimation > 1; plan.decimation--)
+    if (zone_of(low, dgm_record_interval(&plan)) == zone_of(high, dgm_record_interval(&plan)))
+      break;
   return plan;
 }
 
 dgm_record_plan dgm_record_plan_for(const dgm_record_request *request) {
-  const double *band = request->band;
-  const double highest = fmax(fmin(request->cutoff, DGM_HIGHEST_FREQUENCY), 1.25 * band[1]);
-  const dgm_record_plan plain = {
-      request->start, whole_steps(1 / (2 * highest)), 1, 1, {band[0], band[1]}};
+  const dgm_record_plan plain = unfiltered_plan(request, request->band[1]);
   const dgm_record_plan filtered = filtered_plan(request);
-  const double saving = (double)dgm_record_interval(&filtered) / (double)plain.stride;
+  const bool is_broad = request->cutoff > 2.5 * request->band[1];
   const bool is_long = request->duration > CHEAP_SAMPLES * (double)plain.stride;
-  return highest > 2.5 * band[1] || (is_long && saving > 1.3) ? filtered : plain;
+  const bool saves = 2 * dgm_record_interval(&filtered) >= 3 * plain.stride;
+  return is_broad || (is_long && saves) ? filtered : plain;
 }
 
 int64_t dgm_record_step_of(const dgm_record_plan *plan, int samples) {
@@ -96,7 +106,8 @@ dgm_status dgm_record_take(dgm_record *record) {
   const dgm_record_plan *plan = &record->plan;
   const int64_t channels = record->signals.channels, step = record->gauges->solver->steps;
   DGM_TRY(dgm_gauges_read(record->gauges, record->reading));
-  record->peak = fmax(record->peak, dgm_gauges_distance(record->gauges, record->reading, NULL));
+  const double norm = dgm_gauges_distance(record->gauges, record->reading, NULL);
+  if (!(norm <= record->peak)) record->peak = norm; /* Unlike fmax(), this keeps a NaN. */
   if (step < plan->start) return DGM_OK;
   const int64_t index = (step - plan->start) / plan->stride;
   for (int64_t s = record->signals.count; s < record->capacity && s * plan->decimation <= index;

@@ -6,7 +6,7 @@
 #include "core/monitors/gauges.h"
 #include "core/monitors/harmonic.h"
 
-/* Harmonic inversion of more takes minutes. */
+/* Harmonic inversion of so many takes some seconds, and 300 MB. */
 enum { DGM_MOST_SAMPLES = 2048 };
 
 /* In cycles per step. The scheme damps a wave of more than a radian a step within a few periods. */

@@ -98,6 +98,12 @@ static void give_verdict(dgm_resonance_search *search) {
             "the resonances have not settled, least of all near %.4g Hz, so some may be missing "
             "or inexact; %s",
             search->modes.doubtful_frequency, remedy);
+  else if (search->modes.fleeting_q > 0)
+    dgm_log(context, DGM_LOG_WARNING,
+            "part of the fields died away too fast to be resolved, so resonances with a Q below "
+            "about %.0f may be missing%s",
+            ceil(search->modes.fleeting_q),
+            search->solver->plan.precision == DGM_SINGLE ? "; double precision reaches lower" : "");
   else if (search->modes.count == 0)
     dgm_log(context, DGM_LOG_WARNING,
             "nothing rings between %g and %g Hz; check the band and the mesh's unit", band[0],
@@ -109,7 +115,7 @@ static void give_verdict(dgm_resonance_search *search) {
  * times its own cost, as far as that allows. */
 static void schedule_analysis(dgm_resonance_search *search) {
   const double count = search->analysed;
-  const double analysis_seconds = 1e-3 + 4e-9 * count * count * count;
+  const double analysis_seconds = 5e-4 + 5e-7 * count * count;
   const double sample_seconds =
       dgm_nominal_step_seconds(&search->solver->plan) * (double)dgm_record_interval(&search->plan);
   const double wait = fmin(fmax(20 * analysis_seconds / sample_seconds, count / 16), count / 3);
