@@ -81,6 +81,7 @@ static dgm_status read_elements(gambit *file) {
     dgm_element_type type = {0};
     int32_t nodes[DGM_MAX_GEOMETRY_NODES];
     DGM_TRY(dgm_numbering_define(&file->elements, in, &number));
+    in->entry = in->latest;
     DGM_TRY(scan_type(in, &type));
     for (int n = 0; n < type.listed_nodes; n++)
       nodes[n] = dgm_numbering_refer(&file->import.nodes, in);

@@ -108,6 +108,7 @@ dgm_status dgm_gmsh_scan_type(dgm_gmsh *gmsh, const dgm_gmsh_type **type) {
 }
 
 dgm_status dgm_gmsh_scan_nodes(dgm_gmsh *gmsh, dgm_gmsh_element *element) {
+  gmsh->import.in.entry = gmsh->import.in.latest;
   for (int n = 0; n < element->type->nodes; n++)
     element->nodes[n] = dgm_numbering_refer(&gmsh->import.nodes, &gmsh->import.in);
   return dgm_scan_end_line(&gmsh->import.in);

@@ -30,6 +30,16 @@ static dgm_status read_nodes(dgm_gmsh *gmsh) { return read_any_nodes(gmsh, false
 
 static dgm_status read_parametric_nodes(dgm_gmsh *gmsh) { return read_any_nodes(gmsh, true); }
 
+static bool has_vertices(const dgm_mesh *mesh, int32_t index, const dgm_gmsh_element *element) {
+  const dgm_mesh_block *block = dgm_mesh_block_of(mesh, index);
+  if (block->shape != element->type->shape) return false;
+  int matches = 0;
+  for (int a = 0; a < element->type->vertices; a++)
+    for (int b = 0; b < element->type->vertices; b++)
+      matches += dgm_mesh_nodes(mesh, index)[a] == element->nodes[b];
+  return matches >= element->type->vertices;
+}
+
 /* An element of several groups is listed once for each. Listed twice for one group, it is added
  * twice, and so is diagnosed. It is known by a hash of its vertices, in any order. */
 static dgm_status find_original(dgm_gmsh *gmsh, const dgm_gmsh_element *element, int tag,
@@ -38,7 +48,9 @@ static dgm_status find_original(dgm_gmsh *gmsh, const dgm_gmsh_element *element,
   for (int v = 0; v < element->type->vertices; v++) key += dgm_mix((uint64_t)element->nodes[v]);
   int64_t entry = (int64_t)*index << 32 | (uint32_t)tag;
   DGM_TRY(dgm_hash_map_intern(gmsh->import.in.context, &gmsh->elements_seen, key, &entry));
-  if ((uint32_t)entry != (uint32_t)tag) *index = (int32_t)(entry >> 32);
+  const int32_t original = (int32_t)(entry >> 32);
+  if ((uint32_t)entry != (uint32_t)tag && has_vertices(gmsh->import.draft->mesh, original, element))
+    *index = original;
   return DGM_OK;
 }
 

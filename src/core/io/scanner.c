@@ -34,6 +34,24 @@ void dgm_scan_enter(dgm_scanner *in, dgm_span span) {
   in->end = span.end;
 }
 
+static int64_t line_of(const dgm_scanner *in, const char *place) {
+  int64_t line = 1;
+  for (const char *at = in->file; at < place; at++) line += *at == '\n';
+  return line;
+}
+
+/* An entry that is too short takes values from the next line, and only fails there. */
+static void prefix_place(const dgm_scanner *in) {
+  const int64_t line = line_of(in, in->latest), first = in->entry ? line_of(in, in->entry) : line;
+  if (in->is_binary)
+    dgm_prefix_message(in->context, "offset %td", in->latest - in->file);
+  else if (first < line)
+    dgm_prefix_message(in->context, "line %" PRId64 ", in the entry that begins on line %" PRId64,
+                       line, first);
+  else
+    dgm_prefix_message(in->context, "line %" PRId64, line);
+}
+
 void dgm_scan_reject(dgm_scanner *in, const char *format, ...) {
   if (in->status != DGM_OK) return;
   char text[sizeof in->context->message];
@@ -41,11 +59,8 @@ void dgm_scan_reject(dgm_scanner *in, const char *format, ...) {
   va_start(arguments, format);
   vsnprintf(text, sizeof text, format, arguments);
   va_end(arguments);
-  int64_t line = 1;
-  for (const char *at = in->file; at < in->latest; at++) line += *at == '\n';
-  in->status =
-      dgm_fail(in->context, DGM_ERR_INPUT, "%s %" PRId64 ": %s", in->is_binary ? "offset" : "line",
-               in->is_binary ? (int64_t)(in->latest - in->file) : line, text);
+  in->status = dgm_fail(in->context, DGM_ERR_INPUT, "%s", text);
+  prefix_place(in);
   in->at = in->end;
 }
 
@@ -178,6 +193,7 @@ void dgm_scan_skip_reals(dgm_scanner *in, int64_t count, const char *what) {
 void dgm_scan_point(dgm_scanner *in, double xyz[3]) {
   for (int c = 0; c < 3; c++) {
     xyz[c] = dgm_scan_real(in, "a coordinate");
+    if (c == 0) in->entry = in->latest;
     if (!isfinite(xyz[c]))
       dgm_scan_reject(in, "a coordinate is %g, which is not a finite number; mesh again", xyz[c]);
   }
@@ -186,9 +202,11 @@ void dgm_scan_point(dgm_scanner *in, double xyz[3]) {
 dgm_status dgm_scan_end_line(dgm_scanner *in) {
   if (in->is_binary) return in->status;
   while (in->at < in->end && *in->at != '\n' && dgm_is_space(*in->at)) in->at++;
-  if (in->at == in->end || *in->at == '\n') return in->status;
-  in->latest = in->at;
-  reject_word(in, "the end of the line (is the line before it too short?)");
+  if (in->at < in->end && *in->at != '\n') {
+    in->latest = in->at;
+    reject_word(in, "the end of the line");
+  }
+  in->entry = NULL;
   return in->status;
 }
 

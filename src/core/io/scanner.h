@@ -13,6 +13,7 @@ typedef struct dgm_scanner {
   const char *file;     /* Ends with a NUL. */
   const char *at, *end; /* What is left of the present section. */
   const char *latest;   /* Where the latest value began. */
+  const char *entry;    /* Within the node or element being read, until its line ends; or NULL. */
   bool is_binary, is_swapped;
   int size_width; /* The bytes of a binary dgm_scan_size(). */
 } dgm_scanner;

@@ -75,9 +75,18 @@ static void link_to(const dgm_mesh *mesh, const keyed_side *from, const keyed_si
   link->orientation = (uint8_t)(2 * (shift < size ? shift : shift - size) + reversed);
 }
 
+/* Meshers number elements in no spatial order, so each side would otherwise wait for memory. */
+static void prefetch_bucket(const dgm_face_index *index, int32_t vertex) {
+  for (int64_t i = index->starts[vertex]; i < index->starts[vertex + 1]; i++) {
+    __builtin_prefetch(dgm_mesh_nodes(index->mesh, index->sides[i].element));
+    __builtin_prefetch(dgm_mesh_links(index->mesh, index->sides[i].element));
+  }
+}
+
 /* Sorts and pairs one vertex's sides. Returns the first of three that coincide, or INT64_MAX. */
 static int64_t connect_bucket(const dgm_face_index *index, int32_t vertex, keyed_side *keys) {
   const int64_t start = index->starts[vertex], count = index->starts[vertex + 1] - start;
+  prefetch_bucket(index, vertex);
   for (int64_t i = 0; i < count; i++) keys[i] = key_of(index->mesh, index->sides[start + i]);
   sort_bucket(keys, count);
   for (int64_t i = 0; i < count; i++) index->sides[start + i] = keys[i].side;
