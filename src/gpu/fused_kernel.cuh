@@ -180,6 +180,14 @@ __global__ void __launch_bounds__(S::THREADS, S::BLOCKS)
   const Face<Real> face(tables, element, seat.quad);
   const P *far = find_slot(link / 4, in, S::SLOT_PAIRS, tile.pairs, seat.first_slot, S::SLOTS);
   const P *own = tile.pairs + seat.place * S::SLOT_PAIRS;
+  // The way to a source's rates is four loads long: where a small mesh waits on it, walk it while
+  // the slots arrive.
+  if (!S::FETCHES_AHEAD)
+    for_each_source(tables, stage, element, seat.slot(), [&](double, const Pair<double> *rates) {
+#pragma unroll 1
+      for (int i = 8 * seat.quad; i < 3 * S::NODES; i += 32)
+        asm volatile("prefetch.global.L1 [%0];" ::"l"(rates + i));
+    });
   tile.finish_loading();
 
   const Product<S> product = sum_curl_and_fluxes<S>(
