@@ -32,7 +32,7 @@ static dgm_status check_arguments(dgm_context *context, const box *given) {
   for (int d = 0; d < 3; d++) {
     if (!(given->min[d] < given->max[d] && isfinite(given->max[d] - given->min[d])))
       return dgm_fail(context, DGM_ERR_INPUT,
-                      "the box runs from %g to %g m in %c; max must be finite and greater than min",
+                      "the box runs from %g to %g in %c; max must be finite and greater than min",
                       given->min[d], given->max[d], "xyz"[d]);
     if (given->cells[d] < 1)
       return dgm_fail(context, DGM_ERR_INPUT, "the box has %d cells in %c; it needs at least 1",
