@@ -48,6 +48,14 @@ class Commands(DgrunTest):
         self.assertEqual([r["name"] for r in info["regions"]], ["{a, b}\\", "7 dwarfs", ""])
         self.assertEqual(info["surfaces"][0]["name"], "côté: #1")
 
+    def test_a_box_is_saved_in_the_unit_of_its_case(self):
+        self.write("c.yaml", PROBED)
+        self.dgrun("convert", "c.yaml", "box.h5")
+        for name in ("c.yaml", "box.h5"):
+            info = json.loads(self.dgrun("info", name, "--json").stdout)
+            self.assertEqual(info["unit"], 1e-3)
+            self.assertAlmostEqual(info["volume"], 30 * 20 * 10, places=9)
+
     def test_a_bare_mesh_runs_as_a_cavity_and_so_does_its_starter(self):
         self.write("my meshes é/cube.msh", GMSH_CUBE)
         done = self.dgrun("my meshes é/cube.msh", says="empty metal cavity with lengths in metres")

@@ -51,13 +51,15 @@ static dgm_status read_box(dgm_reader *reader, const dgm_entry *entry, void *unu
   if (reader->unit.factor == 0) return fail_no_unit(reader);
   box b = {.shape = DGM_TET};
   DGM_TRY(dgm_read_keys(reader, entry, keys, &b));
+  const double metres = metres_in(reader->unit);
+  for (int x = 0; x < 3; x++) {
+    b.min[x] /= metres;
+    b.max[x] /= metres;
+  }
   dgm_case *loaded = reader->loaded;
   loaded->owns_mesh = true;
   DGM_TRY(dgm_mesh_create_box(reader->context, b.min, b.max, b.cells, (dgm_shape)b.shape,
                               &loaded->mesh));
-  const double metres = metres_in(reader->unit);
-  for (int32_t n = 0; n < loaded->mesh->node_count; n++)
-    for (int x = 0; x < 3; x++) loaded->mesh->xyz[n][x] /= metres;
   return dgm_mesh_set_unit(loaded->mesh, metres);
 }
 

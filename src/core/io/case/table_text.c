@@ -55,8 +55,8 @@ static bool starts_the_numbers(const dgm_row *row) {
 
 static bool has_name(const char *cell, const dgm_table_column *column) {
   for (int n = 0; n < 2; n++) {
-    const char *rest = dgm_after_word(cell, column->names[n]);
-    if (rest && (!*rest || strchr(" ([/_", *rest))) return true;
+    const char *name = column->names[n];
+    if (strcspn(cell, " ([/_") == strlen(name) && dgm_starts_with_word(cell, name)) return true;
   }
   return false;
 }

@@ -3,20 +3,18 @@
 #define DGM_CASE_WORDS_H
 
 #include <stdbool.h>
-#include <stddef.h>
+#include <string.h>
 
 static inline int dgm_lower(char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; }
 
-/* What follows `word` at the start of `text`, or NULL if it is not there. */
-static inline const char *dgm_after_word(const char *text, const char *word) {
+static inline bool dgm_starts_with_word(const char *text, const char *word) {
   for (; *word; text++, word++)
-    if (dgm_lower(*text) != dgm_lower(*word)) return NULL;
-  return text;
+    if (dgm_lower(*text) != dgm_lower(*word)) return false;
+  return true;
 }
 
 static inline bool dgm_same_word(const char *a, const char *b) {
-  const char *rest = dgm_after_word(a, b);
-  return rest && !*rest;
+  return dgm_starts_with_word(a, b) && !a[strlen(b)];
 }
 
 #endif

@@ -12,7 +12,7 @@
 #include "core/stepping/solver.h"
 #include "dgmaxwell/results.h"
 
-enum { MOST_LISTED = 50 };
+enum { MOST_LISTED = 50, MOST_WARNINGS = 5 };
 
 typedef struct report {
   const dgm_solver *solver;
@@ -187,7 +187,7 @@ static dgm_status describe_resolution(const report *r) {
   return DGM_OK;
 }
 
-static dgm_status describe_probe(const report *r, int index) {
+static dgm_status describe_probe(const report *r, int index, int *too_near) {
   const dgm_site *probe = &r->problem->probes[index];
   dgm_resolution here;
   DGM_TRY(dgm_problem_get_probe_resolution(r->problem, index, &here));
@@ -202,7 +202,7 @@ static dgm_status describe_probe(const report *r, int index) {
       say(r, "", "%.3g m from the nearest source; fields hold to 1%% beyond %.3g m",
           here.source_distance, here.source_clearance);
   }
-  if (here.source_distance < here.source_clearance)
+  if (here.source_distance < here.source_clearance && ++*too_near <= MOST_WARNINGS)
     say(r, NULL,
         "probe \"%s\" is %.3g m from a source, but fields hold to 1%% only beyond %.3g m; move it, "
         "refine the mesh there or raise the order",
@@ -260,7 +260,10 @@ static dgm_status describe_all(const dgm_solver *solver, const dgm_run *run, dgm
   describe_groups(r);
   describe_sources(r);
   DGM_TRY(describe_resolution(r));
-  for (int p = 0; p < r->problem->probe_count; p++) DGM_TRY(describe_probe(r, p));
+  int too_near = 0;
+  for (int p = 0; p < problem.probe_count; p++) DGM_TRY(describe_probe(r, p, &too_near));
+  if (too_near > MOST_WARNINGS)
+    say(r, NULL, "%d more probes are too near a source", too_near - MOST_WARNINGS);
   describe_solver(r);
   return describe_run(r, run);
 }

@@ -19,6 +19,7 @@ struct dgm_results {
   bool is_finished;
 };
 
+/* The first call also starts results.h5, after the small file that has the better chance. */
 static dgm_status write_summary(dgm_results *results, const char *stop_reason, double setup_seconds,
                                 double stepping_seconds) {
   dgm_context *context = results->solver->context;
@@ -31,6 +32,7 @@ static dgm_status write_summary(dgm_results *results, const char *stop_reason, d
   const dgm_status status = dgm_file_rewrite(&results->summary, json.bytes, json.size);
   free(json.bytes);
   DGM_TRY(status);
+  if (!results->store.file.is_open) DGM_TRY(dgm_store_open(&results->folder, &results->store));
   return dgm_store_set_summary(&results->store, &summary);
 }
 
@@ -168,7 +170,6 @@ dgm_status dgm_results_update(dgm_results *results) {
 
 static dgm_status start(dgm_results *results, const dgm_case *loaded) {
   DGM_TRY(dgm_file_create(&results->folder, "summary.json", &results->summary));
-  DGM_TRY(dgm_store_open(&results->folder, &results->store));
   DGM_TRY(write_summary(results, "unfinished", 0, 0));
   DGM_TRY(record_plan(results));
   if (loaded) DGM_TRY(record_case(results, loaded));

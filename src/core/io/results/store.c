@@ -61,7 +61,9 @@ static bool create_file(dgm_store *store, const change *unused) {
 dgm_status dgm_store_open(const dgm_folder *folder, dgm_store *store) {
   *store = (dgm_store){0};
   DGM_TRY(dgm_file_create(folder, "results.h5", &store->file));
-  return apply(store, (change){.make = create_file});
+  const dgm_status status = apply(store, (change){.make = create_file});
+  if (status != DGM_OK) unlink(store->file.path);
+  return status;
 }
 
 dgm_status dgm_store_close(dgm_store *store) {
