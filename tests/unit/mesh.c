@@ -51,6 +51,33 @@ static void a_box_has_its_volume_and_walls(void **state) {
   }
 }
 
+static void a_mesh_large_enough_for_threads_is_linked_alike(void **state) {
+  mesh_fixture *f = *state;
+  assert_ok(f->context,
+            dgm_mesh_create_box(f->context, low, high, (int[]){16, 16, 16}, DGM_TET, &f->mesh));
+  assert_true(f->mesh->element_count > DGM_MESH_THREAD_THRESHOLD);
+  assert_int_equal(mesh_info(f).exterior_faces, 12 * 16 * 16);
+  assert_links_agree(f->mesh);
+}
+
+static void hundreds_of_elements_may_share_a_vertex(void **state) {
+  mesh_fixture *f = *state;
+  enum { BLADES = 300 };
+  double xyz[BLADES + 2][3] = {{0, 0, 0}, {0, 0, 1}};
+  int32_t tets[BLADES][4];
+  for (int i = 0; i < BLADES; i++) {
+    xyz[2 + i][0] = cos(2 * DGM_PI * i / BLADES);
+    xyz[2 + i][1] = sin(2 * DGM_PI * i / BLADES);
+    memcpy(tets[i], (int32_t[]){0, 1, 2 + i, 2 + (i + 1) % BLADES}, sizeof *tets);
+  }
+  assert_ok(f->context,
+            dgm_mesh_create(f->context, BLADES + 2, (double *)xyz, BLADES, (int32_t *)tets, NULL, 1,
+                            (int32_t[]){1, 77, 0}, (int32_t[]){4}, 0, &f->mesh));
+  assert_int_equal(mesh_info(f).exterior_faces, 2 * BLADES);
+  assert_group(f, DGM_SURFACE, 0, (dgm_group_info){4, "", 1, 1});
+  assert_links_agree(f->mesh);
+}
+
 /* Another vertex order of the same element, mirrored or not. */
 static int turned_vertex(dgm_shape shape, int v, uint64_t seed) {
   if (shape == DGM_TET)
@@ -212,6 +239,8 @@ static void bad_arguments_are_refused(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       MESH_TEST(a_box_has_its_volume_and_walls),
+      MESH_TEST(a_mesh_large_enough_for_threads_is_linked_alike),
+      MESH_TEST(hundreds_of_elements_may_share_a_vertex),
       MESH_TEST(any_vertex_order_gives_the_same_mesh),
       MESH_TEST(a_vertex_lies_in_its_lowest_element_at_any_scale),
       MESH_TEST(arrays_give_regions_and_surfaces),

@@ -239,6 +239,7 @@ static void other_files_are_refused_with_a_remedy(void **state) {
   dgm_context *c = f->context;
   assert_fails(c, read_mesh_file(f), DGM_ERR_INPUT, "check the path");
   assert_fails(c, dgm_mesh_read(c, f->folder, &f->mesh), DGM_ERR_INPUT, "folder");
+  assert_fails(c, read_mesh_text(f, "$MeshFormat\r2.2 0 8\r"), DGM_ERR_INPUT, "CR alone");
   assert_fails(c, read_mesh_text(f, plane), DGM_ERR_INPUT, "2D mesh");
   assert_fails(c, read_edited_mesh(f, plane, "3 0 1 0", "3 0 1 1"), DGM_ERR_INPUT, "surface mesh");
   assert_fails(c, read_mesh_text(f, "# vtk DataFile Version 2.0\n"), DGM_ERR_INPUT,

@@ -35,6 +35,7 @@ static const dgm_gmsh_type types[] = {
 };
 
 /* The lattice point of each node after the vertices, which Gmsh numbers as we do. */
+/* NOLINTBEGIN(bugprone-suspicious-missing-comma): long lists run over several lines. */
 static const char *const points[DGM_SHAPE_COUNT][DGM_MAX_GEOMETRY_ORDER + 1] = {
     [DGM_TET][2] =
         "100 110 010 001 011 101 ",
@@ -76,6 +77,7 @@ static const char *const points[DGM_SHAPE_COUNT][DGM_MAX_GEOMETRY_ORDER + 1] = {
         "113 031 022 013 101 201 102 021 011 012 311 321 212 231 131 122 110 130 330 310 "
         "120 230 320 210 220 111 211 221 121 112 ",
 };
+/* NOLINTEND(bugprone-suspicious-missing-comma) */
 /* clang-format on */
 
 const dgm_gmsh_type *dgm_gmsh_type_of(int number) {

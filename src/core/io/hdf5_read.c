@@ -33,7 +33,10 @@ static dgm_status open_child(dgm_context *context, hid_t parent, const char *nam
   if (link.type != H5L_TYPE_HARD)
     return refuse(context, parent, name, "is a link to elsewhere; store the data itself there");
   *child = H5Oopen(parent, name, H5P_DEFAULT);
-  if (*child < 0) return refuse(context, parent, name, "is damaged; write the file again");
+  if (*child < 0)
+    return refuse(context, parent, name,
+                  "is damaged, or needs an HDF5 library newer than " H5_VERSION
+                  "; write the file again (in h5py, without libver)");
   if (H5Iget_type(*child) == kind) return DGM_OK;
   H5Oclose(*child);
   return refuse(context, parent, name, kind == H5I_GROUP ? "must be a group" : "must be a dataset");

@@ -19,7 +19,7 @@ static bool has_line(const char *head, const char *start) {
   for (const char *at = strstr(head, start); at; at = strstr(at + 1, start)) {
     const char *before = at;
     while (before > head && (before[-1] == ' ' || before[-1] == '\t')) before--;
-    if (before - head <= 3 || before[-1] == '\n') return true; /* 3: a byte-order mark. */
+    if (before - head <= 3 || strchr("\r\n", before[-1])) return true; /* 3: a byte-order mark. */
   }
   return false;
 }
@@ -36,7 +36,12 @@ static dgm_status identify(dgm_context *context, mesh_file *file) {
   int64_t size = 0;
   DGM_TRY(dgm_read_file(context, file->path, HEAD_BYTES, &head, &size));
   file->kind = recognise(head, size);
+  const bool has_bare_returns = strchr(head, '\r') && !strchr(head, '\n');
   free(head);
+  if (has_bare_returns && (file->kind == GMSH || file->kind == GAMBIT))
+    return dgm_fail(context, DGM_ERR_INPUT,
+                    "%s: its lines end in CR alone; save it with LF or CRLF line endings",
+                    file->path);
   if (size == 0)
     return dgm_fail(context, DGM_ERR_INPUT, "%s: is empty; copy or export the mesh again",
                     file->path);

@@ -77,7 +77,7 @@ static dgm_status prepare_surveys(const dgm_mesh *mesh, surveys *all) {
     const int order = block->order; /* The determinant has degree 3 * order - 1 along an axis. */
     DGM_TRY(tabulate(mesh->context, &lattice, (3 * order + 1) / 2, true, &tables->quadrature));
     DGM_TRY(tabulate(mesh->context, &lattice, 2 * order + 1, false, &tables->coarse));
-    DGM_TRY(tabulate(mesh->context, &lattice, 2 * order + 9, false, &tables->fine));
+    DGM_TRY(tabulate(mesh->context, &lattice, 2 * order + 7, false, &tables->fine));
   }
   return DGM_OK;
 }
