@@ -99,7 +99,7 @@ static scene open_trial(const trial *t) {
     dgm_resolution resolution;
     assert_ok(s.context, dgm_problem_add_probe(s.problem, (char[]){(char)('a' + p), 0}, at));
     assert_ok(s.context, dgm_problem_get_probe_resolution(s.problem, p, &resolution));
-    assert_between(resolution.source_distance / resolution.source_clearance, 0.9, 1.5);
+    assert_between(resolution.source_distance / resolution.source_clearance, 1, 2);
   }
   return s;
 }
@@ -125,7 +125,8 @@ static void compare_row(const trial *t, const double *row, tally *worst) {
   }
 }
 
-/* The probes are just beyond the stated clearance, so they must hold to the 1% that it promises. */
+/* The probes are a little beyond the stated clearance, so they must hold to the 1% that it
+ * promises. */
 static void check_trial(trial t) {
   const scene s = open_trial(&t);
   dgm_options chosen = options;
@@ -183,6 +184,11 @@ static void dipole_on_or_near_a_wall_has_its_image(void **state) {
     t.walls = variant / 2 ? DGM_BOUNDARY_PMC : DGM_BOUNDARY_PEC;
     check_trial(t);
   }
+}
+
+static void dipole_near_a_corner_has_all_seven_images(void **state) {
+  (void)state;
+  check_trial(placed(0.7, 0.9, 0.8));
 }
 
 static void overlapping_sources_add_up(void **state) {
@@ -248,6 +254,7 @@ int main(int argc, char **argv) {
       cmocka_unit_test(fields_are_right_in_a_dielectric_and_magnetic_medium),
       cmocka_unit_test(dipole_may_lie_on_a_face_an_edge_or_a_vertex),
       cmocka_unit_test(dipole_on_or_near_a_wall_has_its_image),
+      cmocka_unit_test(dipole_near_a_corner_has_all_seven_images),
       cmocka_unit_test(overlapping_sources_add_up),
       cmocka_unit_test(each_waveform_moves_the_charge_that_its_formula_gives),
       cmocka_unit_test(default_pulse_leaves_no_charge),

@@ -82,26 +82,51 @@ static double share_above(const currents *c, double floor) {
   return integral(c, 1, (double[3]){0}, floor);
 }
 
-/* The tolerance is round-off in a fit that may have to reach a corner of its samples. */
-static void check_moments(const currents *c, const double at[3]) {
-  const double b[3] = {0.3, -0.5, 0.4};
+/* A fit holds to round-off, even where it must reach a corner of its samples. A round density is a
+ * point to the error of its quadrature, and only to fields without divergence. */
+static void check_moments(const currents *c, const double at[3], bool is_fitted) {
+  const double b[3] = {0.3, -0.5, is_fitted ? 0.4 : 0}, tolerance = is_fitted ? 1e-8 : 5e-5;
   assert_true(c->excitation.current_count > 1);
-  assert_near(share_above(c, -INFINITY), 1, 1e-8);
-  assert_near(integral(c, 0.9 - dgm_dot(b, at), b, -INFINITY), pow(0.9, c->reference->order), 1e-8);
+  assert_near(share_above(c, -INFINITY), 1, tolerance);
+  assert_near(integral(c, 0.9 - dgm_dot(b, at), b, -INFINITY), pow(0.9, c->reference->order),
+              tolerance);
+}
+
+static scene walled_scene(dgm_boundary walls) {
+  const scene s = layered_scene(cube);
+  assign_defaults(s, DGM_BOUNDARY_NONE);
+  assert_ok(s.context, dgm_problem_set_boundary(s.problem, NULL, walls));
+  return s;
 }
 
 static void moments_are_a_points_at_every_order_inside_on_a_wall_and_in_a_corner(void **state) {
   (void)state;
-  const double places[][3] = {{2.1, 1.8, 2.3}, {2, 1.5, 0}, {4, 0, 0}};
+  const struct {
+    double at[3];
+    dgm_boundary walls;
+  } places[] = {{{2.1, 1.9, 2.05}, DGM_BOUNDARY_PEC},
+                {{2, 2.1, 0.2}, DGM_BOUNDARY_PEC},
+                {{2, 1.5, 0}, DGM_BOUNDARY_ABSORBING},
+                {{4, 0, 0}, DGM_BOUNDARY_ABSORBING}};
   for (int order = 1; order <= DGM_MAX_ORDER; order++)
-    for (int p = 0; p < 3; p++) {
-      const scene s = layered_scene(cube);
-      assign_defaults(s, DGM_BOUNDARY_NONE);
+    for (int p = 0; p < 4; p++) {
+      const scene s = walled_scene(places[p].walls);
       assert_ok(s.context, dgm_problem_set_order(s.problem, order));
-      const currents c = build(s, places[p], up);
-      check_moments(&c, places[p]);
+      const currents c = build(s, places[p].at, up);
+      check_moments(&c, places[p].at, places[p].walls == DGM_BOUNDARY_ABSORBING);
       release(s, c);
     }
+}
+
+static void moments_hold_next_to_much_larger_elements(void **state) {
+  (void)state;
+  const scene s = walled_scene(DGM_BOUNDARY_PEC);
+  for (int32_t n = 0; n < s.mesh->node_count; n++)
+    for (int x = 0; x < 3; x++) s.mesh->xyz[n][x] += s.mesh->xyz[n][x] > 2.5 ? 10 : 0;
+  const double at[3] = {1.9, 1.95, 1.92};
+  const currents c = build(s, at, up);
+  check_moments(&c, at, true);
+  release(s, c);
 }
 
 static void moments_hold_in_a_thin_slanted_layer(void **state) {
@@ -113,7 +138,7 @@ static void moments_hold_in_a_thin_slanted_layer(void **state) {
   assert_ok(s.context, dgm_problem_set_order(s.problem, 6));
   const double at[3] = {2.2, 1.9, 1.10003};
   const currents c = build(s, at, up);
-  check_moments(&c, at);
+  check_moments(&c, at, true);
   release(s, c);
 }
 
@@ -131,10 +156,10 @@ static void current_keeps_to_its_side_of_a_sheet_or_interface_and_on_one_is_halv
   for (int by_sheet = 0; by_sheet < 2; by_sheet++)
     for (int h = 0; h < 3; h++) {
       const scene s = parted_scene(by_sheet);
-      const double at[3] = {2, 1.7, heights[h]};
+      const double at[3] = {2, 2.05, heights[h]};
       const currents c = build(s, at, up);
-      check_moments(&c, at);
-      assert_near(share_above(&c, 2), 0.5 * h, 1e-10);
+      check_moments(&c, at, !by_sheet);
+      assert_near(share_above(&c, 2), 0.5 * h, 1e-5);
       release(s, c);
     }
 }
@@ -147,7 +172,7 @@ static void current_does_not_creep_round_the_edge_of_a_sheet(void **state) {
   assign_defaults(s, DGM_BOUNDARY_PEC);
   const double at[3] = {2.2, 1.7, 1.9};
   const currents c = build(s, at, up);
-  check_moments(&c, at);
+  check_moments(&c, at, true);
   for (int64_t k = 0; k < c.excitation.current_count; k++) {
     const dgm_tet tet = dgm_tet_of(s.mesh, c.excitation.currents[k].element);
     double centre[3];
@@ -159,11 +184,10 @@ static void current_does_not_creep_round_the_edge_of_a_sheet(void **state) {
 
 static void ball_shrinks_to_a_point_next_to_fine_detail(void **state) {
   (void)state;
-  const scene s = layered_scene(cube);
+  const scene s = walled_scene(DGM_BOUNDARY_ABSORBING);
   for (int32_t n = 0; n < s.mesh->node_count; n++)
     for (int x = 0; x < 3; x++)
       if (s.mesh->xyz[n][x] == 0) s.mesh->xyz[n][x] = 0.99;
-  assign_defaults(s, DGM_BOUNDARY_NONE);
   const currents c = build(s, (double[]){1.05, 1.08, 1.02}, up);
   assert_int_equal(c.excitation.current_count, 1);
   assert_near(integral(&c, 0, up, -INFINITY), pow(1.02, 3), 1e-13);
@@ -215,8 +239,7 @@ static void spread_costs_under_three_per_mille_at_ten_points_per_wavelength(void
   (void)state;
   const double at[3] = {2.01, 1.98, 2.03}, size = (3 + 2 * sqrt(2) + sqrt(3)) / 6;
   for (int order = 4; order <= DGM_MAX_ORDER; order += 2) {
-    const scene s = layered_scene(cube);
-    assign_defaults(s, DGM_BOUNDARY_NONE);
+    const scene s = walled_scene(DGM_BOUNDARY_PEC);
     assert_ok(s.context, dgm_problem_set_order(s.problem, order));
     const currents c = build(s, at, up);
     assert_near(wave_integral(&c, 2 * DGM_PI * order / (10 * size), at[0]), 1, 3e-3);
@@ -237,6 +260,7 @@ static void pulse_without_a_band_is_refused(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(moments_are_a_points_at_every_order_inside_on_a_wall_and_in_a_corner),
+      cmocka_unit_test(moments_hold_next_to_much_larger_elements),
       cmocka_unit_test(moments_hold_in_a_thin_slanted_layer),
       cmocka_unit_test(current_keeps_to_its_side_of_a_sheet_or_interface_and_on_one_is_halved),
       cmocka_unit_test(current_does_not_creep_round_the_edge_of_a_sheet),

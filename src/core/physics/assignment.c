@@ -252,6 +252,13 @@ static dgm_status fail_unbounded(const dgm_problem *problem, int32_t element) {
                   centre[2]);
 }
 
+dgm_boundary dgm_problem_boundary(const dgm_problem *problem, int32_t element, int face) {
+  int entry = problem->choices.boundary_of[element][face];
+  if (entry == 0 && dgm_mesh_links(problem->mesh, element)[face].element == DGM_NO_ELEMENT)
+    entry = problem->choices.boundaries[0];
+  return entry == 0 ? DGM_BOUNDARY_NONE : (dgm_boundary)(entry - 1);
+}
+
 static dgm_status assign_boundaries(const dgm_problem *problem, dgm_assignment *assignment) {
   const dgm_mesh *mesh = problem->mesh;
   const dgm_group_list forgotten = unassigned_surfaces(problem, true);
@@ -265,12 +272,10 @@ static dgm_status assign_boundaries(const dgm_problem *problem, dgm_assignment *
     const dgm_face_link *links = dgm_mesh_links(mesh, e);
     const int faces = dgm_mesh_block_of(mesh, e)->faces_per_element;
     for (int f = 0; f < faces; f++) {
-      int entry = problem->choices.boundary_of[e][f];
-      if (entry == 0 && links[f].element == DGM_NO_ELEMENT) {
-        entry = problem->choices.boundaries[0];
-        if (entry == 0) return fail_unbounded(problem, e);
-      }
-      if (entry != 0) assignment->boundary_of[e][f] = (uint8_t)(entry - 1);
+      const dgm_boundary boundary = dgm_problem_boundary(problem, e, f);
+      if (boundary == DGM_BOUNDARY_NONE && links[f].element == DGM_NO_ELEMENT)
+        return fail_unbounded(problem, e);
+      assignment->boundary_of[e][f] = (uint8_t)boundary;
     }
   }
   return DGM_OK;

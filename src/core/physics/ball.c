@@ -10,12 +10,12 @@
 /* In element sizes: a point this near to a face is on it, as one typed with seven digits may be. */
 static const double on_face = 1e-6;
 
-/* A ball that a barrier cuts is lopsided and may cover a sharp edge, so it is made smaller. */
+/* A ball that is not round may cover a sharp edge, so it is made smaller. */
 static const double cut_scale = 0.7;
 
 typedef struct search {
   const dgm_mesh *mesh;
-  const dgm_assignment *assignment;
+  const dgm_problem *problem;
   const double *point;
   bool *seen;           /* [element]: all false between walks. */
   dgm_elements holders; /* Of the point. */
@@ -30,17 +30,13 @@ double dgm_element_size(const dgm_mesh *mesh, int32_t element) {
   return dgm_mesh_metres(mesh) * sum / 6;
 }
 
-bool dgm_ball_rests_on(const dgm_mesh *mesh, const dgm_ball *ball, int32_t element, int face) {
-  const dgm_triangle triangle = dgm_triangle_of(mesh, element, face);
-  return dgm_triangle_distance(&triangle, ball->centre) < on_face * dgm_element_size(mesh, element);
-}
-
 static bool is_barrier(const search *s, int32_t element, int face) {
-  const dgm_assignment *a = s->assignment;
-  if (a->boundary_of[element][face] != DGM_BOUNDARY_NONE) return true;
+  if (dgm_problem_boundary(s->problem, element, face) != DGM_BOUNDARY_NONE) return true;
   const int32_t far = dgm_mesh_links(s->mesh, element)[face].element;
-  return !dgm_same_material(&a->materials[a->material_of[element]],
-                            &a->materials[a->material_of[far]]);
+  if (far == DGM_NO_ELEMENT) return true;
+  const dgm_material own = dgm_problem_material(s->problem, element),
+                     other = dgm_problem_material(s->problem, far);
+  return !dgm_same_material(&own, &other);
 }
 
 static double face_distance(const search *s, int32_t element, int face) {
@@ -71,6 +67,52 @@ static dgm_status walk(search *s, int32_t start, double radius, bool crosses_bar
   }
   for (int64_t i = 0; i < reached->count; i++) s->seen[reached->items[i]] = false;
   return DGM_OK;
+}
+
+static dgm_mirror mirror_at(const search *s, int32_t element, int face) {
+  const dgm_triangle triangle = dgm_triangle_of(s->mesh, element, face);
+  const dgm_tet tet = dgm_tet_of(s->mesh, element);
+  double centre[3];
+  dgm_tet_centre(&tet, centre);
+  const double sign = dgm_triangle_height(&triangle, centre) > 0 ? 1 : -1;
+  dgm_mirror mirror = {.wall = dgm_problem_boundary(s->problem, element, face),
+                       .height = sign * dgm_triangle_height(&triangle, s->point)};
+  for (int x = 0; x < 3; x++) mirror.normal[x] = sign * triangle.normal[x];
+  return mirror;
+}
+
+/* Returns false for one that is neither a known mirror nor at right angles to them all. */
+static bool admit_mirror(dgm_ball *ball, dgm_mirror mirror) {
+  if (mirror.wall != DGM_BOUNDARY_PEC && mirror.wall != DGM_BOUNDARY_PMC) return false;
+  for (const dgm_mirror *m = ball->mirrors; m < ball->mirrors + ball->mirror_count; m++) {
+    if (dgm_distance(m->normal, mirror.normal) < on_face)
+      return m->wall == mirror.wall && fabs(m->height - mirror.height) < on_face * ball->radius;
+    if (fabs(dgm_dot(m->normal, mirror.normal)) > on_face) return false;
+  }
+  ball->mirrors[ball->mirror_count++] = mirror;
+  return true;
+}
+
+static bool lies_behind_a_mirror(const search *s, const dgm_ball *ball, int32_t element) {
+  const dgm_tet tet = dgm_tet_of(s->mesh, element);
+  double centre[3];
+  dgm_tet_centre(&tet, centre);
+  dgm_subtract(centre, s->point, centre);
+  for (const dgm_mirror *m = ball->mirrors; m < ball->mirrors + ball->mirror_count; m++)
+    if (m->height + dgm_dot(m->normal, centre) < 0) return true;
+  return false;
+}
+
+static bool find_mirrors(const search *s, dgm_ball *ball) {
+  for (int64_t i = 0; i < s->shore.count; i++)
+    for (int f = 0; f < 4; f++) {
+      const int32_t element = s->shore.items[i];
+      if (!is_barrier(s, element, f) || face_distance(s, element, f) >= ball->radius) continue;
+      if (!admit_mirror(ball, mirror_at(s, element, f))) return false;
+    }
+  for (int64_t i = 0; i < ball->elements.count; i++)
+    if (lies_behind_a_mirror(s, ball, ball->elements.items[i])) return false;
+  return true;
 }
 
 /* Small elements on a barrier mark detail, around which the fields vary on that scale. */
@@ -118,10 +160,13 @@ static double mean_size(const dgm_mesh *mesh, const dgm_elements *elements) {
 static dgm_status fill_ball(search *s, int32_t host, double reach, dgm_ball *ball) {
   memcpy(ball->centre, s->point, sizeof ball->centre);
   DGM_TRY(walk(s, host, on_face * dgm_element_size(s->mesh, host), false, &ball->elements));
-  const double widest = reach * mean_size(s->mesh, &ball->elements);
-  DGM_TRY(walk(s, host, widest, false, &ball->elements));
-  ball->radius = radius_at_barriers(s, widest, reach);
-  if (ball->radius < widest) DGM_TRY(walk(s, host, ball->radius, false, &ball->elements));
+  ball->radius = reach * mean_size(s->mesh, &ball->elements);
+  DGM_TRY(walk(s, host, ball->radius, false, &ball->elements));
+  ball->is_round = find_mirrors(s, ball);
+  if (ball->is_round) return DGM_OK;
+  ball->mirror_count = 0;
+  ball->radius = radius_at_barriers(s, ball->radius, reach);
+  DGM_TRY(walk(s, host, ball->radius, false, &ball->elements));
   drop_hidden(s, &ball->elements);
   return DGM_OK;
 }
@@ -143,10 +188,10 @@ static dgm_status find(search *s, int32_t host, double reach, dgm_balls *balls) 
   return DGM_OK;
 }
 
-dgm_status dgm_balls_find(const dgm_mesh *mesh, const dgm_assignment *assignment,
-                          const dgm_site *site, double reach, dgm_balls *balls) {
+dgm_status dgm_balls_find(const dgm_problem *problem, const dgm_site *site, double reach,
+                          dgm_balls *balls) {
   *balls = (dgm_balls){0};
-  search s = {.mesh = mesh, .assignment = assignment, .point = site->at};
+  search s = {.mesh = problem->mesh, .problem = problem, .point = site->at};
   const dgm_status status = find(&s, site->element, reach, balls);
   free(s.seen);
   free(s.holders.items);

@@ -8,13 +8,22 @@
 
 typedef DGM_LIST(int32_t) dgm_elements;
 
+enum { DGM_MAX_MIRRORS = 3 };
+
+/* A wall that is flat as far as the ball reaches. */
+typedef struct dgm_mirror {
+  dgm_boundary wall; /* Electric or magnetic. */
+  double normal[3];  /* Into the fields. */
+  double height;     /* Of the ball's centre above it. */
+} dgm_mirror;
+
 typedef struct dgm_ball {
   double centre[3], radius;
   dgm_elements elements; /* The first holds the centre. */
+  bool is_round;         /* Nothing cuts it but its mirrors, which are at right angles. */
+  int mirror_count;
+  dgm_mirror mirrors[DGM_MAX_MIRRORS];
 } dgm_ball;
-
-/* Whether the centre lies on this face of an element, with room for rounding. */
-bool dgm_ball_rests_on(const dgm_mesh *mesh, const dgm_ball *ball, int32_t element, int face);
 
 /* The mean length of an element's edges, in metres. */
 double dgm_element_size(const dgm_mesh *mesh, int32_t element);
@@ -25,10 +34,10 @@ typedef struct dgm_balls {
   dgm_ball *items;
 } dgm_balls;
 
-/* The radius is `reach` times the size of the elements at the site, or less if the ball would then
- * reach a barrier. Release the result with dgm_balls_free(), on failure too. */
-dgm_status dgm_balls_find(const dgm_mesh *mesh, const dgm_assignment *assignment,
-                          const dgm_site *site, double reach, dgm_balls *balls);
+/* The radius is `reach` times the size of the elements at the site, or less if the ball is not
+ * round. Release the result with dgm_balls_free(), on failure too. */
+dgm_status dgm_balls_find(const dgm_problem *problem, const dgm_site *site, double reach,
+                          dgm_balls *balls);
 void dgm_balls_free(dgm_balls *balls);
 
 #endif

@@ -5,11 +5,11 @@
 #include "core/physics/excitation.h"
 
 /* Appends the dipole's currents, driven by the excitation's latest signal. */
-dgm_status dgm_dipole_add_currents(const dgm_problem *problem, const dgm_assignment *assignment,
-                                   const dgm_reference *reference, const dgm_dipole *dipole,
-                                   dgm_excitation *excitation);
+dgm_status dgm_dipole_add_currents(const dgm_problem *problem, const dgm_reference *reference,
+                                   const dgm_dipole *dipole, dgm_excitation *excitation);
 
-/* In element sizes: the distance beyond which a dipole's fields hold to 1%. */
-double dgm_dipole_clearance(int order);
+/* In element sizes: the distance beyond which its fields hold to 1%. */
+dgm_status dgm_dipole_clearance(const dgm_problem *problem, const dgm_dipole *dipole,
+                                double *sizes);
 
 #endif

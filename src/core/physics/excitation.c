@@ -57,13 +57,12 @@ static void warn_of_jump(dgm_context *context, const char *name, const dgm_wavef
                                               : "let it rise from zero");
 }
 
-static dgm_status add_dipoles(const dgm_problem *problem, const dgm_assignment *assignment,
-                              const dgm_reference *reference, dgm_excitation *excitation) {
+static dgm_status add_dipoles(const dgm_problem *problem, const dgm_reference *reference,
+                              dgm_excitation *excitation) {
   for (int d = 0; d < problem->dipole_count; d++) {
     const dgm_dipole *dipole = &problem->dipoles[d];
     dgm_status status = dgm_excitation_add_signal(problem->context, excitation, &dipole->waveform);
-    if (status == DGM_OK)
-      status = dgm_dipole_add_currents(problem, assignment, reference, dipole, excitation);
+    if (status == DGM_OK) status = dgm_dipole_add_currents(problem, reference, dipole, excitation);
     if (status != DGM_OK) {
       dgm_prefix_message(problem->context, "source \"%.100s\"", dipole->site.name);
       return status;
@@ -79,7 +78,7 @@ dgm_status dgm_excitation_build(const dgm_problem *problem, const dgm_assignment
   *excitation = (dgm_excitation){.band = {problem->band[0], problem->band[1]}};
   if (problem->wants_resonances && problem->band[1] == 0)
     DGM_TRY(dgm_stirring_choose_band(problem, assignment, excitation->band));
-  DGM_TRY(add_dipoles(problem, assignment, reference, excitation));
+  DGM_TRY(add_dipoles(problem, reference, excitation));
   if (!problem->wants_resonances || excitation->signal_count > 0) return DGM_OK;
   return dgm_stirring_add_currents(problem, assignment, reference, excitation);
 }

@@ -58,6 +58,9 @@ void dgm_assignment_free(dgm_assignment *assignment);
 /* What fills an element so far: vacuum if nothing does. */
 dgm_material dgm_problem_material(const dgm_problem *problem, int32_t element);
 
+/* What bounds a face so far: none if nothing does. */
+dgm_boundary dgm_problem_boundary(const dgm_problem *problem, int32_t element, int face);
+
 static inline bool dgm_same_material(const dgm_material *a, const dgm_material *b) {
   return a->eps_r == b->eps_r && a->mu_r == b->mu_r && a->sigma == b->sigma;
 }

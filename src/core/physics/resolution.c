@@ -58,15 +58,19 @@ dgm_status dgm_problem_get_probe_resolution(const dgm_problem *problem, int prob
                     problem->probe_count);
   const dgm_site *site = &problem->probes[probe];
   *resolution = resolution_in(problem, site->element, top_frequency(problem));
+  const dgm_dipole *nearest = NULL;
   for (int d = 0; d < problem->dipole_count; d++) {
-    const dgm_site *source = &problem->dipoles[d].site;
-    const double distance = dgm_distance(site->at, source->at);
+    const double distance = dgm_distance(site->at, problem->dipoles[d].site.at);
     if (distance >= resolution->source_distance) continue;
-    /* The elements at the source set its spread; those at the probe must follow its near field. */
-    const double size =
-        fmax(dgm_element_size(problem->mesh, source->element), resolution->element_size);
     resolution->source_distance = distance;
-    resolution->source_clearance = dgm_dipole_clearance(problem->order) * size;
+    nearest = &problem->dipoles[d];
   }
+  if (!nearest) return DGM_OK;
+  double sizes;
+  DGM_TRY(dgm_dipole_clearance(problem, nearest, &sizes));
+  /* The elements at the source set its spread; those at the probe must follow its near field. */
+  resolution->source_clearance =
+      sizes *
+      fmax(dgm_element_size(problem->mesh, nearest->site.element), resolution->element_size);
   return DGM_OK;
 }

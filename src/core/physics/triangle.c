@@ -17,10 +17,10 @@ dgm_triangle dgm_triangle_of(const dgm_mesh *mesh, int32_t element, int face) {
   return t;
 }
 
-static double height(const dgm_triangle *t, const double point[3]) {
+double dgm_triangle_height(const dgm_triangle *triangle, const double point[3]) {
   double offset[3];
-  dgm_subtract(point, t->corners[0], offset);
-  return dgm_dot(offset, t->normal);
+  dgm_subtract(point, triangle->corners[0], offset);
+  return dgm_dot(offset, triangle->normal);
 }
 
 /* With room for rounding, so that no path slips between two triangles. */
@@ -45,7 +45,7 @@ static double segment_distance(const double from[3], const double to[3], const d
 }
 
 double dgm_triangle_distance(const dgm_triangle *triangle, const double point[3]) {
-  if (lies_over(triangle, point)) return fabs(height(triangle, point));
+  if (lies_over(triangle, point)) return fabs(dgm_triangle_height(triangle, point));
   double least = INFINITY;
   for (int c = 0; c < 3; c++)
     least =
@@ -54,7 +54,7 @@ double dgm_triangle_distance(const dgm_triangle *triangle, const double point[3]
 }
 
 bool dgm_triangle_parts(const dgm_triangle *triangle, const double from[3], const double to[3]) {
-  const double a = height(triangle, from), b = height(triangle, to);
+  const double a = dgm_triangle_height(triangle, from), b = dgm_triangle_height(triangle, to);
   if ((a > 0) == (b > 0)) return false;
   double crossing[3];
   for (int x = 0; x < 3; x++) crossing[x] = from[x] + a / (a - b) * (to[x] - from[x]);

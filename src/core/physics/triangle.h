@@ -11,6 +11,9 @@ typedef struct dgm_triangle {
 
 dgm_triangle dgm_triangle_of(const dgm_mesh *mesh, int32_t element, int face);
 
+/* Above its plane, along its normal. */
+double dgm_triangle_height(const dgm_triangle *triangle, const double point[3]);
+
 double dgm_triangle_distance(const dgm_triangle *triangle, const double point[3]);
 
 /* Whether the straight path between two points passes through it. */
