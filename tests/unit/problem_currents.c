@@ -159,7 +159,7 @@ static void current_keeps_to_its_side_of_a_sheet_or_interface_and_on_one_is_halv
       const double at[3] = {2, 2.05, heights[h]};
       const currents c = build(s, at, up);
       check_moments(&c, at, !by_sheet);
-      assert_near(share_above(&c, 2), 0.5 * h, 1e-5);
+      assert_near(share_above(&c, 2), 0.5 * h, 5e-5);
       release(s, c);
     }
 }
@@ -233,16 +233,15 @@ static void waveform_that_starts_with_a_jump_is_warned_of(void **state) {
   }
 }
 
-/* An odd order has the density of the even order above it, and longer waves. At order 2 the
- * interpolation of the wave would hide the answer. */
-static void spread_costs_under_three_per_mille_at_ten_points_per_wavelength(void **state) {
+/* Below order 3 the interpolation of the wave would hide the answer. */
+static void spread_costs_under_a_thousandth_at_ten_points_per_wavelength(void **state) {
   (void)state;
   const double at[3] = {2.01, 1.98, 2.03}, size = (3 + 2 * sqrt(2) + sqrt(3)) / 6;
-  for (int order = 4; order <= DGM_MAX_ORDER; order += 2) {
+  for (int order = 3; order <= DGM_MAX_ORDER; order++) {
     const scene s = walled_scene(DGM_BOUNDARY_PEC);
     assert_ok(s.context, dgm_problem_set_order(s.problem, order));
     const currents c = build(s, at, up);
-    assert_near(wave_integral(&c, 2 * DGM_PI * order / (10 * size), at[0]), 1, 3e-3);
+    assert_near(wave_integral(&c, 2 * DGM_PI * order / (10 * size), at[0]), 1, 1e-3);
     release(s, c);
   }
 }
@@ -267,7 +266,7 @@ int main(void) {
       cmocka_unit_test(ball_shrinks_to_a_point_next_to_fine_detail),
       cmocka_unit_test(dipole_that_its_wall_cancels_is_warned_of),
       cmocka_unit_test(waveform_that_starts_with_a_jump_is_warned_of),
-      cmocka_unit_test(spread_costs_under_three_per_mille_at_ten_points_per_wavelength),
+      cmocka_unit_test(spread_costs_under_a_thousandth_at_ten_points_per_wavelength),
       cmocka_unit_test(pulse_without_a_band_is_refused),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,8 +4,8 @@
 #include "core/physics/spread.h"
 #include "core/physics/triangle.h"
 
-/* The ball's radius in element sizes. A wider one makes less grid noise; this is about the widest
- * that radiates within 0.3% of a point at ten points per wavelength, whatever the order. */
+/* The ball's radius in element sizes. A narrower one makes more grid noise; a wider one radiates
+ * less like a point, and would itself reach the probes. */
 static const double reach = 1.5;
 
 /* By order, in element sizes: the worst that bench/dipole_distance.py finds, rounded up. */

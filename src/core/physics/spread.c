@@ -23,13 +23,8 @@ dgm_status dgm_spread_start(const dgm_mesh *mesh, const dgm_reference *reference
                             const dgm_ball *ball, dgm_spread *spread) {
   const int order = reference->order;
   const int n = (int)dgm_max(order + 3, 7); /* Integrates the bell to about 1e-5. */
-  /* A round density has no odd moments, so only an even degree improves on the one below it. */
-  *spread = (dgm_spread){.mesh = mesh,
-                         .reference = reference,
-                         .ball = ball,
-                         .degree = order + order % 2,
-                         .line_count = n,
-                         .capacity = n * n * n};
+  *spread = (dgm_spread){
+      .mesh = mesh, .reference = reference, .ball = ball, .line_count = n, .capacity = n * n * n};
   fill_gauss_rule(n, spread->points, spread->weights);
   DGM_TRY(DGM_NEW(mesh->context, spread->samples, spread->capacity));
   return DGM_NEW(mesh->context, spread->moments, ball->elements.count * 3 * reference->nodes);

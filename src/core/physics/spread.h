@@ -22,7 +22,6 @@ typedef struct dgm_spread {
   const dgm_mesh *mesh;
   const dgm_reference *reference;
   const dgm_ball *ball;
-  int degree;     /* Of the polynomial fields to which the density is a point. */
   int line_count; /* Of the Gauss-Legendre rule on [0, 1]. */
   double points[DGM_MAX_LINE_POINTS], weights[DGM_MAX_LINE_POINTS];
   int capacity;

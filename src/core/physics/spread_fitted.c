@@ -12,7 +12,7 @@ enum { SAMPLES_PER_TERM = 10 }; /* With fewer, the quadrature sees little more t
 
 typedef struct fit {
   dgm_spread *spread;
-  int terms;
+  int degree, terms;
   /* Coordinates in which the samples have no mean and unit covariance keep the fit well conditioned
    * in a thin layer too. `axes` is the covariance's Cholesky factor. */
   double mean[3], axes[3][3];
@@ -52,7 +52,7 @@ static bool choose_coordinates(fit *f) {
 
 static void evaluate_monomials(const fit *f, const double offset[3], double scale,
                                double *monomials) {
-  const int degree = f->spread->degree;
+  const int degree = f->degree;
   double powers[3][DGM_MAX_ORDER + 1] = {{scale}, {1}, {1}}, u[3] = {0};
   for (int x = 0; x < 3; x++) {
     u[x] = (offset[x] - f->mean[x] - dgm_dot(f->axes[x], u)) / f->axes[x][x];
@@ -108,7 +108,9 @@ static void fit_or_concentrate(fit *f, const double moment[3]) {
 
 dgm_status dgm_spread_fitted(dgm_spread *spread, const double moment[3]) {
   dgm_context *context = spread->mesh->context;
-  fit f = {.spread = spread, .terms = dgm_tet_nodes(spread->degree)};
+  /* Where the ball is nearly whole, only an even degree improves on the one below it. */
+  const int degree = (int)dgm_round_up(spread->reference->order, 2);
+  fit f = {.spread = spread, .degree = degree, .terms = dgm_tet_nodes(degree)};
   dgm_status status = DGM_NEW(context, f.monomials, (int64_t)spread->capacity * f.terms);
   if (status == DGM_OK) status = DGM_NEW(context, f.gram, (int64_t)f.terms * f.terms);
   if (status == DGM_OK) fit_or_concentrate(&f, moment);

@@ -1,5 +1,5 @@
 /* The current p w(r), with a radial w, radiates outside its ball exactly as a point does, times a
- * factor that depends on frequency alone. A w whose moments vanish up to the degree keeps that
+ * factor that depends on frequency alone. A w whose moments vanish up to a high degree keeps that
  * factor at 1, but it oscillates, and elements that cannot follow its charges spoil the static
  * field far around. A gradient radiates nothing, so we add the one that leaves the charges of the
  * plain bell b instead:
@@ -12,7 +12,7 @@
 #include "core/base/numbers.h"
 #include "core/physics/spread.h"
 
-enum { TERMS = DGM_BELL_POWER + DGM_MAX_ORDER / 2 + 1, MAX_IMAGES = 1 << DGM_MAX_MIRRORS };
+enum { TERMS = DGM_BELL_POWER + DGM_MAX_ORDER / 2 + 2, MAX_IMAGES = 1 << DGM_MAX_MIRRORS };
 
 /* Coefficients of the powers of s. */
 typedef struct profile {
@@ -37,10 +37,11 @@ static void fill_density(int n, double c[TERMS]) {
   for (int k = 0; k < TERMS; k++) c[k] /= integral;
 }
 
-static profile profile_of(int degree) {
+/* A radial density has no odd moments; its even ones vanish to beyond the order. */
+static profile profile_of(int order) {
   profile p;
   double bell[TERMS];
-  fill_density(degree / 2, p.w);
+  fill_density(order / 2 + 1, p.w);
   fill_density(0, bell);
   for (int k = 0; k < TERMS; k++) p.f[k] = (p.w[k] - bell[k]) / (2 * k + 3);
   return p;
@@ -83,7 +84,7 @@ static int reflect(const dgm_ball *ball, const double moment[3], image images[MA
 }
 
 bool dgm_spread_round(dgm_spread *spread, const double moment[3]) {
-  const profile p = profile_of(spread->degree);
+  const profile p = profile_of(spread->reference->order);
   image images[MAX_IMAGES];
   const int image_count = reflect(spread->ball, moment, images);
   double caught = 0;
