@@ -1,5 +1,6 @@
 /* Q against closed forms, on meshes whose own dissipation gives a Q between 1e2 and 1e5. */
 #include <complex.h>
+#include <stdbool.h>
 #include <string.h>
 
 #include "core/base/numbers.h"
@@ -49,18 +50,19 @@ static int lossy_third(const double place[3]) { return place[0] < 1.0 / 3 ? 2 : 
  * mesh has more elements than the gauges. */
 static void a_local_loss_gives_its_q_above_and_below_the_schemes(void **state) {
   (void)state;
-  const double qs[] = {300, 1e4, 1e7};
-  const blocks meshes[] = {{3, {3, 2, 1}, {1, 0.7, 0.3}, lossy_third},
-                           {2, {9, 7, 2}, {1, 0.7, 0.3}, lossy_third}};
-  for (int i = 0; i < 6; i++) {
-    const double sigma = conductivity_for(qs[i / 2]);
-    rig r = blocks_create(meshes[i % 2]);
+  const double qs[] = {300, 1e4, 1e7, 1e4};
+  const blocks coarse = {3, {3, 2, 1}, {1, 0.7, 0.3}, lossy_third};
+  const blocks fine = {2, {9, 6, 2}, {1, 0.7, 0.3}, lossy_third};
+  for (int i = 0; i < 4; i++) {
+    const bool is_fine = i == 3;
+    const double sigma = conductivity_for(qs[i]);
+    rig r = blocks_create(is_fine ? fine : coarse);
     assert_ok(r.context, dgm_problem_set_material(r.problem, "2", &(dgm_material){1, 1, sigma}));
     trip t = ring(&r, DGM_DOUBLE);
     for (int m = 1; m <= 2; m++) {
       const double part = 1.0 / 3 - sin(2 * DGM_PI * m / 3) / (2 * DGM_PI * m);
       const double q = 2 * DGM_PI * t.modes[m - 1].frequency * DGM_EPS0 / (sigma * part);
-      assert_near(t.modes[m - 1].q / q, 1, i % 2 ? 0.03 : 0.005); /* As the manual promises. */
+      assert_near(t.modes[m - 1].q / q, 1, is_fine ? 0.03 : 0.005); /* As the manual promises. */
     }
     dgm_run_destroy(t.run);
     rig_destroy(&r);

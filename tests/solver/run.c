@@ -86,7 +86,7 @@ static void initial_fields_ring_down_by_sixty_decibels(void **state) {
 
 static void a_run_that_rings_on_gives_up_with_a_warning(void **state) {
   (void)state;
-  rig r = rig_create((rig_recipe){.order = 4, .cells = {1, 1, 1}});
+  rig r = rig_create((rig_recipe){.order = 1, .cells = {1, 1, 1}});
   fill_with(&r, 1e-12);
   assert_ok(r.context, dgm_problem_set_band(r.problem, 150e6, 250e6));
   add_dipole(&r, (dgm_waveform){DGM_WAVEFORM_PULSE, .amplitude = 1});
