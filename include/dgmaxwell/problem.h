@@ -32,6 +32,9 @@ typedef enum dgm_waveform_kind {
       1,                  /**< amplitude exp(-(s / width)^2) cos(2 pi frequency s), s = t - delay */
   DGM_WAVEFORM_SINE = 2,  /**< amplitude sin(2 pi frequency t), switched on over `ramp` seconds. */
   DGM_WAVEFORM_TABLE = 3, /**< `count` values at increasing times; zero outside them. */
+  /** Values that dgm_solver_step_driven() is given. They peak at about `amplitude` and reach about
+   *  `frequency`; either may be 0 if it is not known. */
+  DGM_WAVEFORM_HOST = 4,
 } dgm_waveform_kind;
 
 /** Each kind reads only the members that its description names. */

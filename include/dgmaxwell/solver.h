@@ -75,6 +75,13 @@ DGM_API dgm_status dgm_solver_allocate(dgm_solver *solver);
  *  takes no step and returns DGM_ERR_STATE: no sample is ever dropped. */
 DGM_API dgm_status dgm_solver_step(dgm_solver *solver, int64_t steps);
 
+/** Step like dgm_solver_step() when there are sources of the waveform DGM_WAVEFORM_HOST. This does
+ *  not wait for the GPU, and keeps RK4's fourth order.
+ *  @param signals     How many such sources there are; they count in the order of their adding.
+ *  @param amplitudes  [steps][signals][3]: the values at each step's start, middle and end. */
+DGM_API dgm_status dgm_solver_step_driven(dgm_solver *solver, int64_t steps, int signals,
+                                          const double *amplitudes);
+
 /** Wait until the steps taken so far are done. */
 DGM_API dgm_status dgm_solver_synchronize(dgm_solver *solver);
 

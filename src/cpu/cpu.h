@@ -1,8 +1,8 @@
-/* The CPU engine's instruction sets. dgm_cpu_engine() takes the best that the machine has. */
+/* The CPU's instruction sets. An engine takes the best that the machine has. */
 #ifndef DGM_CPU_CPU_H
 #define DGM_CPU_CPU_H
 
-#include "core/stepping/engine.h"
+#include "core/stepping/mesh_engine.h"
 #include "cpu/kernels/kernels.h"
 
 typedef struct dgm_instruction_set {

@@ -1,14 +1,10 @@
 /* The CPU engine: memory, sources, probes and transfers around the kernels. Tables that no sweep
  * streams through, such as the sources' and the probes', are read where the system keeps them. */
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
-#include "core/base/arena.h"
-#include "core/base/memory.h"
+#include "cpu/core.h"
 #include "cpu/cpu.h"
-#include "cpu/team.h"
 
 /* Typical sizes: what a system reports includes cache that other programs or guests hold. */
 enum {
@@ -18,16 +14,11 @@ enum {
 };
 
 typedef struct cpu_engine {
-  dgm_engine base;
+  dgm_cpu_core core;
   const dgm_system *system;
   const dgm_instruction_set *set;
-  void *memory;
-  dgm_team team;
   dgm_pairs vectors[2]; /* By dgm_vector. */
   dgm_cpu_tables tables;
-  int64_t amplitude_count;
-  double *amplitudes;
-  double *samples;
   double *energies; /* Of each run of DGM_SLOT_ALIGNMENT slots. */
 } cpu_engine;
 
@@ -46,12 +37,9 @@ static int64_t lay_out(cpu_engine *e, const dgm_plan *plan, dgm_arena *arena) {
   const dgm_system *system = e->system;
   const bool single = plan->precision == DGM_SINGLE;
   const int lanes = e->set->vector_bytes / (int)(2 * (single ? sizeof(float) : sizeof(double)));
-  e->team.threads = dgm_team_size(plan->threads, count_unknowns(system));
-  e->amplitude_count = (int64_t)DGM_STAGES * plan->buffered_steps * system->signal_count;
-  DGM_TAKE(arena, e->team.shares, e->team.threads);
+  dgm_cpu_core_lay_out(&e->core, plan, count_unknowns(system), system->signal_count,
+                       6 * (int64_t)system->probe_count, arena);
   DGM_TAKE(arena, e->tables.tet, 1);
-  DGM_TAKE(arena, e->amplitudes, e->amplitude_count);
-  DGM_TAKE(arena, e->samples, (int64_t)plan->buffered_steps * system->probe_count * 6);
   const int64_t workspace = arena->used;
 
   e->tables.media = (dgm_pairs){NULL, single, 1, sizeof(dgm_medium) / sizeof(double[2])};
@@ -70,17 +58,11 @@ static int64_t lay_out(cpu_engine *e, const dgm_plan *plan, dgm_arena *arena) {
 }
 
 static dgm_status make_plan(dgm_context *context, const dgm_system *system, dgm_plan *plan) {
-  if (plan->kernel == DGM_KERNEL_CUBLAS)
-    return dgm_fail(context, DGM_ERR_INPUT,
-                    "the kernel \"cublas\" runs only on a GPU, and the back end is the CPU; choose "
-                    "the kernel \"auto\" or \"fused\", or the GPU back end");
   cpu_engine e = {.system = system, .set = dgm_cpu_instruction_set(0)};
   dgm_arena arena = {0};
   plan->workspace_bytes = lay_out(&e, plan, &arena);
   plan->planned_bytes = arena.used;
-  plan->kernel = DGM_KERNEL_FUSED;
-  (void)snprintf(plan->device, sizeof plan->device, "%s", e.set->name);
-  return DGM_OK;
+  return dgm_cpu_describe(context, plan);
 }
 
 /* A task whose items are the blocks that hold `slots` slots. */
@@ -125,58 +107,7 @@ static void fill_tables(cpu_engine *e) {
   for (int32_t m = 0; m < system->medium_count; m++)
     dgm_pairs_set(&e->tables.media, m, (const double *)&system->media[m]);
   const dgm_task task = over_blocks(e, system->slot_count, fill_blocks, e);
-  dgm_team_place(&e->team, &task);
-}
-
-/* Linux promises more memory than it has and kills the program that uses it, so ask first. */
-static dgm_status map_memory(dgm_context *context, int64_t bytes, void **memory) {
-  const char *remedies = "use a coarser mesh, a lower order or single precision";
-  const int64_t available = dgm_available_memory();
-  if (bytes > available)
-    return dgm_fail(context, DGM_ERR_MEMORY,
-                    "the solver needs %.3g GB of memory and only %.3g GB is available; %s",
-                    (double)bytes / 1e9, (double)available / 1e9, remedies);
-  *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (*memory == MAP_FAILED)
-    return dgm_fail(context, DGM_ERR_MEMORY,
-                    "the system refused the %.3g GB of memory that the solver needs; raise the "
-                    "limit that `ulimit -v` shows, or %s",
-                    (double)bytes / 1e9, remedies);
-#ifdef MADV_HUGEPAGE
-  madvise(*memory, bytes, MADV_HUGEPAGE); /* Only a hint. */
-#endif
-  return DGM_OK;
-}
-
-dgm_status dgm_cpu_create(dgm_context *context, const dgm_instruction_set *set,
-                          const dgm_system *system, const dgm_plan *plan, dgm_engine **engine) {
-  cpu_engine *e;
-  *engine = NULL;
-  DGM_TRY(DGM_NEW(context, e, 1));
-  *e = (cpu_engine){.base = {dgm_cpu_engine(), context, 0}, .system = system, .set = set};
-  dgm_arena arena = {0};
-  lay_out(e, plan, &arena);
-  e->base.bytes = arena.used;
-  const dgm_status status = map_memory(context, e->base.bytes, &e->memory);
-  if (status != DGM_OK) {
-    free(e);
-    return status;
-  }
-  lay_out(e, plan, &(dgm_arena){.base = e->memory});
-  fill_tables(e);
-  *engine = &e->base;
-  return DGM_OK;
-}
-
-static dgm_status create(dgm_context *context, const dgm_system *system, const dgm_plan *plan,
-                         dgm_engine **engine) {
-  return dgm_cpu_create(context, dgm_cpu_instruction_set(0), system, plan, engine);
-}
-
-static void destroy(dgm_engine *engine) {
-  if (!engine) return;
-  munmap(((cpu_engine *)engine)->memory, engine->bytes);
-  free(engine);
+  dgm_team_place(&e->core.team, &task);
 }
 
 static int32_t first_term_from(const dgm_system *system, int32_t slot) {
@@ -217,9 +148,8 @@ static dgm_status take_stage(dgm_engine *engine, const dgm_stage *stage) {
   const dgm_system *system = e->system;
   stage_job job = {.engine = e,
                    .out = &e->vectors[stage->in == DGM_STATE ? DGM_SCRATCH : DGM_STATE]};
-  if (stage->amplitude_row != DGM_NO_SOURCES)
-    job.amplitudes = e->amplitudes + (int64_t)stage->amplitude_row * system->signal_count;
-  const int64_t threads = e->team.threads;
+  job.amplitudes = dgm_cpu_amplitudes(&e->core, stage);
+  const int64_t threads = e->core.team.threads;
   job.sweep = (dgm_sweep){
       .tables = &e->tables,
       .in = e->vectors[stage->in].data,
@@ -229,27 +159,16 @@ static dgm_status take_stage(dgm_engine *engine, const dgm_stage *stage) {
       .scale = stage->scale,
       .slot_count = system->slot_count,
       .backwards = stage->in == DGM_SCRATCH, /* Start on what the last stage left in the cache. */
-      .prefetches = e->base.bytes > threads * CORE_CACHE_BYTES,
+      .prefetches = e->core.engine.bytes > threads * CORE_CACHE_BYTES,
       .streams = stage->in == DGM_STATE &&
-                 e->base.bytes > SHARED_CACHE_BYTES + threads * CACHE_BYTES_PER_THREAD};
+                 e->core.engine.bytes > SHARED_CACHE_BYTES + threads * CACHE_BYTES_PER_THREAD};
   for (int g = 0; g < system->group_count; g++) {
     job.group = &system->groups[g];
     dgm_task task = over_blocks(e, job.group->count, step_blocks, &job);
     task.backwards = job.sweep.backwards;
-    dgm_team_run(&e->team, &task);
+    dgm_team_run(&e->core.team, &task);
   }
   return DGM_OK;
-}
-
-static dgm_status set_amplitudes(dgm_engine *engine, const double *amplitudes) {
-  cpu_engine *e = (cpu_engine *)engine;
-  if (e->amplitude_count > 0)
-    memcpy(e->amplitudes, amplitudes, e->amplitude_count * sizeof *amplitudes);
-  return DGM_OK;
-}
-
-static double *sample_row(const cpu_engine *e, int row) {
-  return e->samples + (int64_t)row * e->system->probe_count * 6;
 }
 
 typedef struct sample_job {
@@ -267,18 +186,11 @@ static void sample_probes(void *data, int64_t first, int64_t end) {
 
 static dgm_status sample(dgm_engine *engine, int row) {
   cpu_engine *e = (cpu_engine *)engine;
-  sample_job job = {e, sample_row(e, row)};
-  dgm_team_run(&e->team, &(dgm_task){.work = sample_probes,
-                                     .data = &job,
-                                     .items = e->system->probe_count,
-                                     .item_values = dgm_system_slot_values(e->system)});
-  return DGM_OK;
-}
-
-static dgm_status read_samples(dgm_engine *engine, int first_row, int count, double *rows) {
-  const cpu_engine *e = (cpu_engine *)engine;
-  const double *first = sample_row(e, first_row), *end = sample_row(e, first_row + count);
-  if (end > first) memcpy(rows, first, (end - first) * sizeof *rows);
+  sample_job job = {e, dgm_cpu_sample_row(&e->core, row)};
+  dgm_team_run(&e->core.team, &(dgm_task){.work = sample_probes,
+                                          .data = &job,
+                                          .items = e->system->probe_count,
+                                          .item_values = dgm_system_slot_values(e->system)});
   return DGM_OK;
 }
 
@@ -308,7 +220,7 @@ static dgm_status measure_energy(dgm_engine *engine, double *energy) {
         .data = &job,
         .items = dgm_round_up(job.group->count, DGM_SLOT_ALIGNMENT) / DGM_SLOT_ALIGNMENT,
         .item_values = DGM_SLOT_ALIGNMENT * dgm_system_slot_values(e->system)};
-    dgm_team_run(&e->team, &task);
+    dgm_team_run(&e->core.team, &task);
     for (int64_t run = 0; run < task.items; run++) *energy += e->energies[run];
   }
   return DGM_OK;
@@ -331,25 +243,40 @@ static dgm_status scatter(dgm_engine *engine, int count, const int32_t *slots,
   return DGM_OK;
 }
 
-/* Every call is done when it returns. */
-static dgm_status synchronize(dgm_engine *engine) {
-  (void)engine;
+static const dgm_engine_ops ENGINE_OPS = {.destroy = dgm_cpu_core_destroy,
+                                          .stage = take_stage,
+                                          .set_amplitudes = dgm_cpu_set_amplitudes,
+                                          .sample = sample,
+                                          .read_samples = dgm_cpu_read_samples,
+                                          .energy = measure_energy,
+                                          .synchronize = dgm_cpu_synchronize};
+
+dgm_status dgm_cpu_create(dgm_context *context, const dgm_instruction_set *set,
+                          const dgm_system *system, const dgm_plan *plan, dgm_engine **engine) {
+  cpu_engine *e;
+  *engine = NULL;
+  DGM_TRY(DGM_NEW(context, e, 1));
+  *e = (cpu_engine){.core.engine = {&ENGINE_OPS, context, 0}, .system = system, .set = set};
+  dgm_arena arena = {0};
+  lay_out(e, plan, &arena);
+  const dgm_status status = dgm_cpu_core_allocate(
+      &e->core, arena.used, "use a coarser mesh, a lower order or single precision");
+  if (status != DGM_OK) {
+    free(e);
+    return status;
+  }
+  lay_out(e, plan, &(dgm_arena){.base = e->core.memory});
+  fill_tables(e);
+  *engine = &e->core.engine;
   return DGM_OK;
 }
 
-const dgm_engine_ops *dgm_cpu_engine(void) {
-  static const dgm_engine_ops ops = {
-      .plan = make_plan,
-      .create = create,
-      .destroy = destroy,
-      .stage = take_stage,
-      .set_amplitudes = set_amplitudes,
-      .sample = sample,
-      .read_samples = read_samples,
-      .energy = measure_energy,
-      .gather = gather,
-      .scatter = scatter,
-      .synchronize = synchronize,
-  };
+static dgm_status create(dgm_context *context, const dgm_system *system, const dgm_plan *plan,
+                         dgm_engine **engine) {
+  return dgm_cpu_create(context, dgm_cpu_instruction_set(0), system, plan, engine);
+}
+
+const dgm_mesh_ops *dgm_cpu_mesh_ops(void) {
+  static const dgm_mesh_ops ops = {make_plan, create, gather, scatter};
   return &ops;
 }

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "core/base/numbers.h"
-#include "core/stepping/engine.h"
 
 enum { HOPPER = 90 };
 
@@ -67,16 +66,16 @@ dgm_status dgm_gpu_describe(dgm_context *context, double bytes_per_step, dgm_pla
   return DGM_OK;
 }
 
-dgm_status dgm_gpu_allocate(const dgm_gpu_queue *queue, int64_t bytes, void **block) {
+dgm_status dgm_gpu_allocate(const dgm_gpu_queue *queue, int64_t bytes, const char *remedies,
+                            void **block) {
   const dgm_status status = dgm_gpu_check(queue->context, cudaMalloc(block, bytes), "cudaMalloc");
   if (status == DGM_ERR_MEMORY) {
     size_t available, total;
     DGM_CUDA(queue->context, cudaMemGetInfo(&available, &total));
     return dgm_fail(
         queue->context, status,
-        "the case needs %.3g GB of the GPU's memory, and %.3g GB of its %.3g GB are free; use "
-        "single precision, a lower order, a coarser mesh or the CPU",
-        (double)bytes / 1e9, (double)available / 1e9, (double)total / 1e9);
+        "the case needs %.3g GB of the GPU's memory, and %.3g GB of its %.3g GB are free; %s",
+        (double)bytes / 1e9, (double)available / 1e9, (double)total / 1e9, remedies);
   }
   DGM_TRY(status);
   DGM_CUDA(queue->context, cudaMemsetAsync(*block, 0, bytes, queue->stream));

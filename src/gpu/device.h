@@ -4,12 +4,13 @@
 
 #include <cuda_runtime_api.h>
 
-#include "core/base/context.h"
-#include "dgmaxwell/solver.h"
+#include "core/stepping/engine.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+enum { DGM_PARTIAL_SUMS = 8192 };
 
 typedef struct dgm_gpu_queue {
   dgm_context *context;
@@ -35,21 +36,22 @@ void dgm_gpu_queue_close(dgm_gpu_queue *queue);
 /* Fills in the plan's device and seconds_per_step, given the bytes that a step moves. */
 dgm_status dgm_gpu_describe(dgm_context *context, double bytes_per_step, dgm_plan *plan);
 
-/* Zeroed memory, or DGM_ERR_MEMORY with the sizes. */
-dgm_status dgm_gpu_allocate(const dgm_gpu_queue *queue, int64_t bytes, void **block);
+/* Zeroed memory, or DGM_ERR_MEMORY with the sizes and the remedies. */
+dgm_status dgm_gpu_allocate(const dgm_gpu_queue *queue, int64_t bytes, const char *remedies,
+                            void **block);
 
 /* The host's memory may be reused as soon as these return. */
 dgm_status dgm_gpu_upload(const dgm_gpu_queue *queue, void *d_to, const void *from, int64_t bytes);
 dgm_status dgm_gpu_download(const dgm_gpu_queue *queue, void *to, const void *d_from,
                             int64_t bytes);
 
+/* An upload that never waits for the stream, as the values travel in kernels' arguments. */
+cudaError_t dgm_gpu_post(const dgm_gpu_queue *queue, double *d_to, const double *from,
+                         int64_t count);
+
 /* Uploads `count` doubles, rounded to the precision. */
 dgm_status dgm_gpu_upload_reals(const dgm_gpu_queue *queue, dgm_precision precision, void *d_to,
                                 const double *from, int64_t count);
-
-static inline int dgm_real_bytes(dgm_precision precision) {
-  return precision == DGM_SINGLE ? 4 : 8;
-}
 
 #ifdef __cplusplus
 }

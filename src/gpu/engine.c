@@ -1,62 +1,45 @@
 /* The GPU engine: its memory, and each operation as work on its stream. */
-#include "core/stepping/engine.h"
-
-#include <stdlib.h>
-
+#include "core/stepping/mesh_engine.h"
+#include "gpu/core.h"
 #include "gpu/fused.h"
 #include "gpu/monitors.h"
 #include "gpu/products.h"
 #include "gpu/upload.h"
 
-/* The driver hands out device memory in pages of this size. */
-enum { PAGE_BYTES = 2 << 20 };
-
 /* The bytes that a stage moves, in units of a state vector. */
 static const double TRAFFIC[] = {[DGM_KERNEL_FUSED] = 2.5, [DGM_KERNEL_CUBLAS] = 8.5};
 
 typedef struct gpu_engine {
-  dgm_engine engine;
+  dgm_gpu_core core;
   const dgm_system *system;
   dgm_plan plan;
-  dgm_gpu_queue queue;
   dgm_gpu_tables tables;
   dgm_gpu_monitors monitors;
   dgm_fused fused;
   dgm_products products;
   dgm_gpu_transfer transfer;
-  void *d_block, *d_vectors[2];
-  double *d_amplitudes, *d_samples, *d_sums;
-  double sums[DGM_PARTIAL_SUMS];
+  void *d_vectors[2];
 } gpu_engine;
 
 static int64_t vector_bytes(const gpu_engine *g) {
   return 2L * g->system->slot_count * g->tables.slot_pairs * dgm_real_bytes(g->plan.precision);
 }
 
-static int64_t amplitude_values(const gpu_engine *g) {
-  return (int64_t)DGM_STAGES * g->plan.buffered_steps * g->system->signal_count;
-}
-
-static int64_t sample_values(const gpu_engine *g) { return 6L * g->system->probe_count; }
-
 /* Sets the pointers into `d_block`, and the plan's sizes. */
 static void lay_out(gpu_engine *g) {
   const dgm_system *system = g->system;
-  dgm_arena arena = {.base = g->d_block};
+  dgm_arena arena = {.base = g->core.d_block};
   dgm_gpu_tables_lay_out(&g->tables, system, g->plan.precision, &arena);
   for (int v = 0; v < 2; v++) g->d_vectors[v] = dgm_arena_take(&arena, vector_bytes(g), 1);
   const int64_t mesh_bytes = arena.used, values = dgm_system_slot_values(system);
-  DGM_TAKE(&arena, g->d_amplitudes, amplitude_values(g));
-  DGM_TAKE(&arena, g->d_samples, g->plan.buffered_steps * sample_values(g));
-  DGM_TAKE(&arena, g->d_sums, DGM_PARTIAL_SUMS);
+  dgm_gpu_core_lay_out(&g->core, &g->plan, system->signal_count, 6L * system->probe_count, &arena);
   DGM_TAKE(&arena, g->transfer.slots, DGM_TRANSFER_VALUES / values);
   DGM_TAKE(&arena, g->transfer.values, DGM_TRANSFER_VALUES);
   if (g->plan.kernel == DGM_KERNEL_FUSED)
     dgm_fused_lay_out(&g->fused, &g->tables, &arena);
   else
     dgm_products_lay_out(&g->products, &g->tables, system->slot_count, &arena);
-  g->plan.planned_bytes = dgm_round_up(arena.used, PAGE_BYTES);
-  g->plan.workspace_bytes = g->plan.planned_bytes - mesh_bytes;
+  dgm_gpu_plan_bytes(&g->plan, &arena, mesh_bytes);
 }
 
 /* Where the fused kernel runs at all it is the faster, as it moves a third of the bytes. */
@@ -89,39 +72,21 @@ static dgm_status make_plan(dgm_context *context, const dgm_system *system, dgm_
 static void destroy(dgm_engine *engine) {
   gpu_engine *g = (gpu_engine *)engine;
   dgm_blas_close(&g->products.blas);
-  if (g->d_block) (void)dgm_gpu_check(engine->context, cudaFree(g->d_block), "cudaFree");
-  dgm_gpu_queue_close(&g->queue);
-  free(g);
+  dgm_gpu_core_destroy(&g->core);
 }
 
 static dgm_status set_up(gpu_engine *g) {
-  dgm_context *context = g->engine.context;
-  DGM_TRY(dgm_gpu_queue_open(context, &g->queue));
-  DGM_TRY(dgm_gpu_allocate(&g->queue, g->plan.planned_bytes, &g->d_block));
-  g->engine.bytes = g->plan.planned_bytes;
+  dgm_context *context = g->core.engine.context;
+  DGM_TRY(dgm_gpu_core_allocate(&g->core, g->plan.planned_bytes,
+                                "use single precision, a lower order, a coarser mesh or the CPU"));
   lay_out(g);
-  DGM_TRY(dgm_gpu_tables_upload(&g->tables, &g->queue, g->system));
+  DGM_TRY(dgm_gpu_tables_upload(&g->tables, &g->core.queue, g->system));
   DGM_CUDA(context, dgm_gpu_monitors_fit(&g->monitors, g->plan.precision));
   if (g->plan.kernel == DGM_KERNEL_FUSED)
-    return dgm_fused_prepare(&g->fused, &g->queue, &g->tables, g->system->reference);
-  DGM_TRY(dgm_products_prepare(&g->products, &g->queue, &g->tables, g->system->reference));
+    return dgm_fused_prepare(&g->fused, &g->core.queue, &g->tables, g->system->reference);
+  DGM_TRY(dgm_products_prepare(&g->products, &g->core.queue, &g->tables, g->system->reference));
   /* cuBLAS loads its kernels on first use, which takes memory: have that happen now. */
-  return g->engine.ops->stage(&g->engine, &(dgm_stage){DGM_STATE, 0, 0, DGM_NO_SOURCES});
-}
-
-static dgm_status create(dgm_context *context, const dgm_system *system, const dgm_plan *plan,
-                         dgm_engine **engine) {
-  gpu_engine *g;
-  DGM_TRY(DGM_NEW(context, g, 1));
-  g->engine = (dgm_engine){.ops = dgm_gpu_engine(), .context = context};
-  g->system = system;
-  g->plan = *plan;
-  const dgm_status status = set_up(g);
-  if (status == DGM_OK)
-    *engine = &g->engine;
-  else
-    destroy(&g->engine);
-  return status;
+  return g->core.engine.ops->stage(&g->core.engine, &(dgm_stage){DGM_STATE, 0, 0, DGM_NO_SOURCES});
 }
 
 static dgm_status run_stage(dgm_engine *engine, const dgm_stage *stage) {
@@ -131,36 +96,25 @@ static dgm_status run_stage(dgm_engine *engine, const dgm_stage *stage) {
                         .accumulate = stage->in == DGM_SCRATCH && stage->keep != 0,
                         .keep = stage->in == DGM_STATE ? stage->keep : 0,
                         .scale = stage->scale};
-  if (stage->amplitude_row != DGM_NO_SOURCES)
-    work.amplitudes = g->d_amplitudes + (int64_t)stage->amplitude_row * g->system->signal_count;
+  work.amplitudes = dgm_gpu_amplitudes(&g->core, stage);
   for (int i = 0; i < g->system->group_count; i++) {
     work.first = g->system->groups[i].first;
     work.count = g->system->groups[i].count;
     if (g->plan.kernel == DGM_KERNEL_FUSED)
-      DGM_CUDA(engine->context, g->fused.kernel.launch(&g->queue, &g->tables, &work, &g->fused.op));
+      DGM_CUDA(engine->context,
+               g->fused.kernel.launch(&g->core.queue, &g->tables, &work, &g->fused.op));
     else
-      DGM_TRY(dgm_products_stage(&g->products, &g->queue, &g->tables, &work));
+      DGM_TRY(dgm_products_stage(&g->products, &g->core.queue, &g->tables, &work));
   }
   return DGM_OK;
-}
-
-static dgm_status set_amplitudes(dgm_engine *engine, const double *amplitudes) {
-  const gpu_engine *g = (gpu_engine *)engine;
-  return dgm_gpu_upload(&g->queue, g->d_amplitudes, amplitudes, 8 * amplitude_values(g));
 }
 
 static dgm_status sample(dgm_engine *engine, int row) {
   const gpu_engine *g = (gpu_engine *)engine;
   DGM_CUDA(engine->context,
-           dgm_gpu_sample(&g->monitors, &g->queue, &g->tables, g->d_vectors[DGM_STATE],
-                          g->d_samples + row * sample_values(g)));
+           dgm_gpu_sample(&g->monitors, &g->core.queue, &g->tables, g->d_vectors[DGM_STATE],
+                          dgm_gpu_sample_row(&g->core, row)));
   return DGM_OK;
-}
-
-static dgm_status read_samples(dgm_engine *engine, int first_row, int count, double *rows) {
-  const gpu_engine *g = (gpu_engine *)engine;
-  return dgm_gpu_download(&g->queue, rows, g->d_samples + first_row * sample_values(g),
-                          8 * sample_values(g) * count);
 }
 
 static dgm_status measure_energy(dgm_engine *engine, double *energy) {
@@ -168,19 +122,16 @@ static dgm_status measure_energy(dgm_engine *engine, double *energy) {
   const dgm_group *last = &g->system->groups[g->system->group_count - 1];
   int count;
   DGM_CUDA(engine->context,
-           dgm_gpu_energy(&g->monitors, &g->queue, &g->tables, g->d_vectors[DGM_STATE],
-                          last->first + last->count, g->d_sums, &count));
-  DGM_TRY(dgm_gpu_download(&g->queue, g->sums, g->d_sums, 8L * count));
-  *energy = 0;
-  for (int i = 0; i < count; i++) *energy += g->sums[i];
-  return DGM_OK;
+           dgm_gpu_energy(&g->monitors, &g->core.queue, &g->tables, g->d_vectors[DGM_STATE],
+                          last->first + last->count, g->core.d_sums, &count));
+  return dgm_gpu_add_sums(&g->core, count, energy);
 }
 
 static dgm_status copy_slots(gpu_engine *g, int count, const int32_t *slots, bool into_state) {
   g->transfer.count = count;
-  DGM_TRY(dgm_gpu_upload(&g->queue, g->transfer.slots, slots, 4L * count));
-  DGM_CUDA(g->engine.context,
-           dgm_gpu_copy_slots(&g->monitors, &g->queue, &g->tables, g->d_vectors[DGM_STATE],
+  DGM_TRY(dgm_gpu_upload(&g->core.queue, g->transfer.slots, slots, 4L * count));
+  DGM_CUDA(g->core.engine.context,
+           dgm_gpu_copy_slots(&g->monitors, &g->core.queue, &g->tables, g->d_vectors[DGM_STATE],
                               &g->transfer, into_state));
   return DGM_OK;
 }
@@ -188,34 +139,42 @@ static dgm_status copy_slots(gpu_engine *g, int count, const int32_t *slots, boo
 static dgm_status gather(dgm_engine *engine, int count, const int32_t *slots, double *values) {
   gpu_engine *g = (gpu_engine *)engine;
   DGM_TRY(copy_slots(g, count, slots, false));
-  return dgm_gpu_download(&g->queue, values, g->transfer.values,
+  return dgm_gpu_download(&g->core.queue, values, g->transfer.values,
                           8 * dgm_system_slot_values(g->system) * count);
 }
 
 static dgm_status scatter(dgm_engine *engine, int count, const int32_t *slots,
                           const double *values) {
   gpu_engine *g = (gpu_engine *)engine;
-  DGM_TRY(dgm_gpu_upload(&g->queue, g->transfer.values, values,
+  DGM_TRY(dgm_gpu_upload(&g->core.queue, g->transfer.values, values,
                          8 * dgm_system_slot_values(g->system) * count));
   return copy_slots(g, count, slots, true);
 }
 
-static dgm_status synchronize(dgm_engine *engine) {
-  DGM_CUDA(engine->context, cudaStreamSynchronize(((gpu_engine *)engine)->queue.stream));
-  return DGM_OK;
+static const dgm_engine_ops ENGINE_OPS = {.destroy = destroy,
+                                          .stage = run_stage,
+                                          .set_amplitudes = dgm_gpu_set_amplitudes,
+                                          .sample = sample,
+                                          .read_samples = dgm_gpu_read_samples,
+                                          .energy = measure_energy,
+                                          .synchronize = dgm_gpu_synchronize};
+
+static dgm_status create(dgm_context *context, const dgm_system *system, const dgm_plan *plan,
+                         dgm_engine **engine) {
+  gpu_engine *g;
+  DGM_TRY(DGM_NEW(context, g, 1));
+  g->core.engine = (dgm_engine){.ops = &ENGINE_OPS, .context = context};
+  g->system = system;
+  g->plan = *plan;
+  const dgm_status status = set_up(g);
+  if (status == DGM_OK)
+    *engine = &g->core.engine;
+  else
+    destroy(&g->core.engine);
+  return status;
 }
 
-const dgm_engine_ops *dgm_gpu_engine(void) {
-  static const dgm_engine_ops ops = {.plan = make_plan,
-                                     .create = create,
-                                     .destroy = destroy,
-                                     .stage = run_stage,
-                                     .set_amplitudes = set_amplitudes,
-                                     .sample = sample,
-                                     .read_samples = read_samples,
-                                     .energy = measure_energy,
-                                     .gather = gather,
-                                     .scatter = scatter,
-                                     .synchronize = synchronize};
+const dgm_mesh_ops *dgm_gpu_mesh_ops(void) {
+  static const dgm_mesh_ops ops = {make_plan, create, gather, scatter};
   return &ops;
 }

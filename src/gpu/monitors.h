@@ -9,8 +9,6 @@
 extern "C" {
 #endif
 
-enum { DGM_PARTIAL_SUMS = 8192 };
-
 typedef struct dgm_gpu_monitors {
   dgm_gpu_grid sample_grid, energy_grid, transfer_grid;
 } dgm_gpu_monitors;

@@ -42,10 +42,10 @@ static double *dense_operator(const rig *r) {
   for (int j = 0; j < n; j++) {
     double *column = matrix + (size_t)j * n;
     column[j] = 1;
-    assert_ok(r->context, solver->ops->scatter(solver->engine, elements, slots, column));
-    assert_ok(r->context, solver->ops->stage(solver->engine, &copy));
-    assert_ok(r->context, solver->ops->stage(solver->engine, &apply));
-    assert_ok(r->context, solver->ops->gather(solver->engine, elements, slots, column));
+    assert_ok(r->context, solver->mesh_ops->scatter(solver->engine, elements, slots, column));
+    assert_ok(r->context, solver->engine->ops->stage(solver->engine, &copy));
+    assert_ok(r->context, solver->engine->ops->stage(solver->engine, &apply));
+    assert_ok(r->context, solver->mesh_ops->gather(solver->engine, elements, slots, column));
   }
   return matrix;
 }

@@ -202,11 +202,12 @@ static dgm_engine *start_engine(fixture *f, const dgm_instruction_set *set, dgm_
                                 int threads) {
   dgm_plan plan = {.precision = precision, .threads = threads, .buffered_steps = ROWS};
   dgm_engine *engine;
-  assert_ok(f->context, dgm_cpu_engine()->plan(f->context, &f->system, &plan));
+  assert_ok(f->context, dgm_cpu_mesh_ops()->plan(f->context, &f->system, &plan));
   assert_ok(f->context, dgm_cpu_create(f->context, set, &f->system, &plan, &engine));
   assert_int_equal(engine->bytes, plan.planned_bytes);
-  assert_ok(f->context, engine->ops->set_amplitudes(engine, f->amplitudes[0]));
-  assert_ok(f->context, engine->ops->scatter(engine, f->count, f->slots, f->start));
+  assert_ok(f->context, engine->ops->set_amplitudes(engine, 0, DGM_STAGES * plan.buffered_steps,
+                                                    f->amplitudes[0]));
+  assert_ok(f->context, dgm_cpu_mesh_ops()->scatter(engine, f->count, f->slots, f->start));
   return engine;
 }
 
@@ -216,7 +217,7 @@ static const dgm_stage stages[2] = {{DGM_STATE, 0.7, 0.02, 5}, {DGM_SCRATCH, -0.
 static double *finish_engine(const fixture *f, dgm_engine *engine) {
   double *state = test_calloc(f->count * f->values, sizeof *state);
   for (int s = 0; s < 2; s++) assert_ok(f->context, engine->ops->stage(engine, &stages[s]));
-  assert_ok(f->context, engine->ops->gather(engine, f->count, f->slots, state));
+  assert_ok(f->context, dgm_cpu_mesh_ops()->gather(engine, f->count, f->slots, state));
   engine->ops->destroy(engine);
   return state;
 }
@@ -335,7 +336,7 @@ static void plans_that_cannot_run_are_refused(void **state) {
   (void)state;
   fixture f;
   set_up(&f, DGM_MAX_ORDER, FEW + 1, 0);
-  const dgm_engine_ops *ops = dgm_cpu_engine();
+  const dgm_mesh_ops *ops = dgm_cpu_mesh_ops();
   dgm_plan plan = {.kernel = DGM_KERNEL_CUBLAS, .threads = 1, .buffered_steps = 1};
   assert_fails(f.context, ops->plan(f.context, &f.system, &plan), DGM_ERR_INPUT, "only on a GPU");
   plan.kernel = DGM_KERNEL_AUTO;

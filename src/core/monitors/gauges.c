@@ -237,8 +237,8 @@ dgm_status dgm_gauges_read(dgm_gauges *gauges, double *readings) {
   const int64_t values = dgm_system_slot_values(&solver->discretisation.system);
   const int64_t chunk = DGM_TRANSFER_VALUES / values;
   for (int64_t done = 0; done < gauges->slot_count; done += chunk)
-    DGM_TRY(solver->ops->gather(solver->engine, (int)dgm_min(chunk, gauges->slot_count - done),
-                                gauges->slots + done, gauges->values + done * values));
+    DGM_TRY(solver->mesh_ops->gather(solver->engine, (int)dgm_min(chunk, gauges->slot_count - done),
+                                     gauges->slots + done, gauges->values + done * values));
   for (int32_t i = 0; i < gauges->volume_count; i++) readings = read_volume(gauges, i, readings);
   for (int32_t i = 0; i < gauges->face_count; i++) {
     const face_gauge *gauge = &gauges->faces[i];

@@ -6,18 +6,18 @@
 #include "core/base/numbers.h"
 #include "core/stepping/solver.h"
 
-static int64_t row_width(const dgm_solver *solver) { return 1 + 6 * (int64_t)solver->plan.probes; }
+static int64_t row_width(const dgm_solver *solver) { return 1 + solver->sample_values; }
 
 dgm_status dgm_probes_allocate(dgm_solver *solver) {
   const int64_t values = solver->plan.buffered_steps * row_width(solver);
-  DGM_TRY(DGM_NEW(solver->context, solver->probes.covariant, values));
+  DGM_TRY(DGM_NEW(solver->context, solver->probes.samples, values));
   return DGM_NEW(solver->context, solver->probes.rows, values);
 }
 
 void dgm_probes_free(dgm_probes *probes) {
-  free(probes->covariant);
+  free(probes->samples);
   free(probes->rows);
-  probes->covariant = probes->rows = NULL;
+  probes->samples = probes->rows = NULL;
 }
 
 dgm_status dgm_probes_check_room(const dgm_solver *solver, int64_t steps) {
@@ -32,21 +32,13 @@ dgm_status dgm_probes_check_room(const dgm_solver *solver, int64_t steps) {
 
 /* Reads rows that are consecutive in the ring. */
 static dgm_status read_rows(dgm_solver *solver, int count, double *rows) {
-  const dgm_discretisation *d = &solver->discretisation;
   dgm_probes *probes = &solver->probes;
   const int first = (int)(probes->read % solver->plan.buffered_steps);
   const int64_t width = row_width(solver);
-  DGM_TRY(solver->ops->read_samples(solver->engine, first, count, probes->covariant));
+  DGM_TRY(solver->engine->ops->read_samples(solver->engine, first, count, probes->samples));
   for (int i = 0; i < count; i++)
     rows[i * width] = (double)(probes->read + i) * solver->plan.time_step;
-  for (int64_t p = 0; p < solver->plan.probes; p++) {
-    const dgm_tet tet = dgm_tet_of(d->problem->mesh, d->problem->probes[p].element);
-    for (int i = 0; i < count; i++) {
-      const double *covariant = probes->covariant + i * (width - 1) + 6 * p;
-      double *e = rows + i * width + 1 + 6 * p;
-      dgm_to_cartesian(d, &tet, (const double(*)[2])covariant, e, e + 3);
-    }
-  }
+  solver->kind->convert_samples(solver, count, probes->samples, rows + 1, width);
   probes->read += count;
   return DGM_OK;
 }
@@ -72,7 +64,7 @@ dgm_status dgm_probes_sample(dgm_solver *solver) {
     DGM_TRY(drain(solver, ring, probes->rows, &count));
     probes->sink(probes->sink_user, count, probes->rows);
   }
-  return solver->ops->sample(solver->engine, (int)(probes->taken++ % ring));
+  return solver->engine->ops->sample(solver->engine, (int)(probes->taken++ % ring));
 }
 
 dgm_status dgm_solver_read_samples(dgm_solver *solver, int64_t capacity, double *rows,

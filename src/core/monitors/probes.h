@@ -8,7 +8,7 @@ typedef struct dgm_probes {
   int64_t taken, read;
   dgm_samples_fn sink;
   void *sink_user;
-  double *covariant, *rows; /* Each as large as the engine's ring. */
+  double *samples, *rows; /* Each as large as the engine's ring. */
 } dgm_probes;
 
 dgm_status dgm_probes_allocate(dgm_solver *solver);

@@ -66,6 +66,9 @@ static dgm_status check(dgm_context *context, const dgm_waveform *w) {
       DGM_TRY(check_positive(context, "frequency", w->frequency, false));
       DGM_TRY(check_positive(context, "ramp", w->ramp, true));
       break;
+    case DGM_WAVEFORM_HOST:
+      DGM_TRY(check_positive(context, "frequency", w->frequency, true));
+      break;
     case DGM_WAVEFORM_TABLE: return check_table(context, w);
     default:
       return dgm_fail(context, DGM_ERR_INPUT,
@@ -143,6 +146,7 @@ double dgm_waveform_value(const dgm_waveform *waveform, double time) {
     case DGM_WAVEFORM_SINE:
       return w->amplitude * ramp_value(time, w->ramp) * sin(2 * DGM_PI * w->frequency * time);
     case DGM_WAVEFORM_TABLE: return dgm_table_value(w->count, w->times, w->values, time);
+    case DGM_WAVEFORM_HOST: break;
   }
   return 0;
 }
@@ -167,7 +171,8 @@ double dgm_waveform_end(const dgm_waveform *waveform) {
     case DGM_WAVEFORM_PULSE: return 2 * waveform->delay;
     case DGM_WAVEFORM_GAUSSIAN: return waveform->delay + gaussian_reach * waveform->width;
     case DGM_WAVEFORM_TABLE: return table_end(waveform);
-    case DGM_WAVEFORM_SINE: break;
+    case DGM_WAVEFORM_SINE:
+    case DGM_WAVEFORM_HOST: break;
   }
   return INFINITY;
 }
@@ -186,6 +191,7 @@ dgm_status dgm_waveform_top_frequency(dgm_context *context, const dgm_waveform *
   switch (w->kind) {
     case DGM_WAVEFORM_PULSE: *hertz = 0; break;
     case DGM_WAVEFORM_GAUSSIAN: *hertz = w->frequency + gaussian_tenth / (DGM_PI * w->width); break;
+    case DGM_WAVEFORM_HOST:
     case DGM_WAVEFORM_SINE: *hertz = w->frequency; break;
     case DGM_WAVEFORM_TABLE:
       return dgm_table_top_frequency(context, w->count, w->times, w->values, hertz);

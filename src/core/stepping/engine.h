@@ -1,10 +1,10 @@
-/* What a back end does. An engine holds two state vectors and its own copy of a system's tables,
+/* What a back end does for any linear system. An engine holds two state vectors and its tables,
  * all in one block of memory that is planned beforehand. Its calls take effect in order, but may
  * return earlier; those that hand values to the host wait for them. None allocates. */
 #ifndef DGM_STEPPING_ENGINE_H
 #define DGM_STEPPING_ENGINE_H
 
-#include "core/scheme/system.h"
+#include "core/base/context.h"
 #include "dgmaxwell/solver.h"
 
 #ifdef __cplusplus
@@ -37,39 +37,32 @@ typedef struct dgm_engine {
 } dgm_engine;
 
 struct dgm_engine_ops {
-  /* Given the plan's precision, threads, buffered_steps and the kernel asked for, fills in kernel,
-   * device, planned_bytes, workspace_bytes and seconds_per_step. Works without the device. */
-  dgm_status (*plan)(dgm_context *context, const dgm_system *system, dgm_plan *plan);
-
-  /* Both vectors start as zero. The system outlives the engine. A plan that does not fit in the
-   * free memory fails at once with DGM_ERR_MEMORY. On failure nothing is left to destroy. */
-  dgm_status (*create)(dgm_context *context, const dgm_system *system, const dgm_plan *plan,
-                       dgm_engine **engine);
   void (*destroy)(dgm_engine *engine);
 
   dgm_status (*stage)(dgm_engine *engine, const dgm_stage *stage);
 
-  /* Replaces the table [DGM_STAGES * buffered_steps][signal]. */
-  dgm_status (*set_amplitudes)(dgm_engine *engine, const double *amplitudes);
+  /* Replaces `count` rows of the table [dgm_amplitude_rows()][signal]. Up to DGM_STAGES rows are
+   * sent without waiting for earlier work. */
+  dgm_status (*set_amplitudes)(dgm_engine *engine, int first_row, int count, const double *rows);
 
-  /* Evaluates the probes on the state into one row of a buffer [buffered_steps][probe][3][E, H]. */
+  /* Evaluates what is recorded of the state into one row of a buffer [buffered_steps][value]. */
   dgm_status (*sample)(dgm_engine *engine, int row);
   dgm_status (*read_samples)(dgm_engine *engine, int first_row, int count, double *rows);
 
-  /* Of the state, summed in double precision and in a fixed order. */
+  /* A positive quadratic form of the state, summed in double precision and in a fixed order. */
   dgm_status (*energy)(dgm_engine *engine, double *energy);
-
-  /* Copy the state's coefficients in the listed slots to and from the host. */
-  dgm_status (*gather)(dgm_engine *engine, int count, const int32_t *slots, double *values);
-  dgm_status (*scatter)(dgm_engine *engine, int count, const int32_t *slots, const double *values);
 
   dgm_status (*synchronize)(dgm_engine *engine);
 };
 
-const dgm_engine_ops *dgm_cpu_engine(void);
+/* A row for each stage of each buffered step, and a last one for the right-hand side alone. */
+static inline int64_t dgm_amplitude_rows(const dgm_plan *plan) {
+  return DGM_STAGES * (int64_t)plan->buffered_steps + 1;
+}
 
-/* NULL in a build without CUDA. */
-const dgm_engine_ops *dgm_gpu_engine(void);
+static inline int dgm_real_bytes(dgm_precision precision) {
+  return precision == DGM_SINGLE ? 4 : 8;
+}
 
 /* NULL if there is a usable GPU, otherwise the reason why not. */
 const char *dgm_gpu_obstacle(void);

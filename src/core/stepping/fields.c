@@ -66,7 +66,7 @@ static void from_coefficients(const dgm_discretisation *d, int32_t element,
 
 dgm_status dgm_solver_get_nodes(const dgm_solver *solver, int64_t first, int64_t count,
                                 double *xyz) {
-  if (!solver) return DGM_ERR_STATE;
+  DGM_TRY(dgm_solver_check_mesh(solver, __func__));
   if (!xyz) return dgm_fail(solver->context, DGM_ERR_INPUT, "`xyz` is null");
   DGM_TRY(check_range(solver, first, count));
   const dgm_discretisation *d = &solver->discretisation;
@@ -81,6 +81,7 @@ dgm_status dgm_solver_get_nodes(const dgm_solver *solver, int64_t first, int64_t
 
 dgm_status dgm_solver_set_fields(dgm_solver *solver, int64_t first, int64_t count, const double *e,
                                  const double *h) {
+  DGM_TRY(dgm_solver_check_mesh(solver, __func__));
   DGM_TRY(dgm_solver_check_ready(solver));
   DGM_TRY(check_range(solver, first, count));
   DGM_TRY(check_finite(solver, first, count, e, "E"));
@@ -95,21 +96,23 @@ dgm_status dgm_solver_set_fields(dgm_solver *solver, int64_t first, int64_t coun
       to_coefficients(d, (int32_t)(first + done + k), e ? e + at : NULL, h ? h + at : NULL,
                       (double(*)[2])(solver->transfer + k * values));
     }
-    DGM_TRY(
-        solver->ops->scatter(solver->engine, size, d->slot_of + first + done, solver->transfer));
+    DGM_TRY(solver->mesh_ops->scatter(solver->engine, size, d->slot_of + first + done,
+                                      solver->transfer));
   }
   return DGM_OK;
 }
 
 dgm_status dgm_solver_get_fields(dgm_solver *solver, int64_t first, int64_t count, double *e,
                                  double *h) {
+  DGM_TRY(dgm_solver_check_mesh(solver, __func__));
   DGM_TRY(dgm_solver_check_ready(solver));
   DGM_TRY(check_range(solver, first, count));
   const dgm_discretisation *d = &solver->discretisation;
   const int64_t values = dgm_system_slot_values(&d->system), chunk = DGM_TRANSFER_VALUES / values;
   for (int64_t done = 0; done < count; done += chunk) {
     const int size = (int)dgm_min(chunk, count - done);
-    DGM_TRY(solver->ops->gather(solver->engine, size, d->slot_of + first + done, solver->transfer));
+    DGM_TRY(solver->mesh_ops->gather(solver->engine, size, d->slot_of + first + done,
+                                     solver->transfer));
 #pragma omp parallel for num_threads(solver->plan.threads) if (size * values > DGM_WORTH_THREADS)
     for (int k = 0; k < size; k++) {
       const int64_t at = (done + k) * values / 2;

@@ -4,7 +4,6 @@
 #include <omp.h>
 
 #include "core/base/numbers.h"
-#include "core/stepping/spectrum.h"
 
 enum {
   MAX_THREADS = 4096,
@@ -48,18 +47,27 @@ static dgm_status choose_backend(dgm_solver *solver, const dgm_options *options)
     backend = obstacle ? DGM_BACKEND_CPU : DGM_BACKEND_GPU;
   }
   solver->plan.backend = backend;
-  solver->ops = backend == DGM_BACKEND_GPU ? dgm_gpu_engine() : dgm_cpu_engine();
-  if (solver->ops) return DGM_OK;
+  if (backend == DGM_BACKEND_CPU || dgm_gpu_mesh_ops()) return DGM_OK;
   return dgm_fail(solver->context, DGM_ERR_DEVICE,
                   "there is no usable GPU: %s; use the CPU, or build with the CUDA toolkit",
                   dgm_gpu_obstacle());
 }
 
-static int choose_buffered_steps(const dgm_system *system) {
-  const int64_t row_values =
-      6 * (int64_t)system->probe_count + DGM_STAGES * (int64_t)system->signal_count;
+static int choose_buffered_steps(const dgm_solver *solver) {
+  const int64_t row_values = solver->sample_values + DGM_STAGES * (int64_t)solver->signal_count;
   const int64_t fitting = BUFFER_BYTES / (int64_t)sizeof(double) / dgm_max(row_values, 1);
   return (int)dgm_max(MIN_BUFFERED_STEPS, dgm_min(BUFFERED_STEPS, fitting));
+}
+
+dgm_status dgm_begin_plan(dgm_solver *solver, const dgm_options *options) {
+  solver->plan = (dgm_plan){
+      .kernel = options->kernel,
+      .precision = options->precision,
+      .threads = options->threads ? options->threads : omp_get_max_threads(),
+      .buffered_steps =
+          options->buffered_steps ? options->buffered_steps : choose_buffered_steps(solver),
+  };
+  return choose_backend(solver, options);
 }
 
 /* To three digits, so that rounding in the estimate does not tell one machine from another. */
@@ -68,20 +76,10 @@ static double round_down(double step) {
   return floor(step * scale) / scale;
 }
 
-static dgm_status choose_time_step(dgm_solver *solver, const dgm_spectrum *spectrum,
-                                   double wanted) {
-  const dgm_discretisation *d = &solver->discretisation;
+dgm_status dgm_choose_time_step(dgm_solver *solver, double radius, double wanted) {
   dgm_plan *plan = &solver->plan;
-  for (int i = 0; i < DGM_LIMITING_ELEMENTS; i++) {
-    plan->limiting_elements[i] = -1;
-    if (spectrum->stiffest[i] < 0) continue;
-    const int32_t element = d->element_of[spectrum->stiffest[i]];
-    const dgm_tet tet = dgm_tet_of(d->problem->mesh, element);
-    plan->limiting_elements[i] = dgm_mesh_number(d->problem->mesh, element);
-    dgm_tet_centre(&tet, plan->limiting_centres[i]);
-  }
-  plan->stability_limit = STABLE_RADIUS / spectrum->radius * d->seconds;
-  plan->time_step = wanted > 0 ? wanted : round_down(CHOSEN_RADIUS / spectrum->radius * d->seconds);
+  plan->stability_limit = STABLE_RADIUS / radius * solver->seconds;
+  plan->time_step = wanted > 0 ? wanted : round_down(CHOSEN_RADIUS / radius * solver->seconds);
   if (plan->time_step <= plan->stability_limit) return DGM_OK;
   return dgm_fail(
       solver->context, DGM_ERR_INPUT,
@@ -90,28 +88,28 @@ static dgm_status choose_time_step(dgm_solver *solver, const dgm_spectrum *spect
       wanted, plan->stability_limit, plan->limiting_elements[0]);
 }
 
-dgm_status dgm_make_plan(dgm_solver *solver, const dgm_options *options) {
-  const dgm_system *system = &solver->discretisation.system;
-  const int64_t elements = solver->discretisation.problem->mesh->element_count;
-  dgm_plan *plan = &solver->plan;
-  *plan = (dgm_plan){
-      .kernel = options->kernel,
-      .precision = options->precision,
-      .order = system->reference->order,
-      .threads = options->threads ? options->threads : omp_get_max_threads(),
-      .nodes_per_element = system->reference->nodes,
-      .probes = system->probe_count,
-      .buffered_steps =
-          options->buffered_steps ? options->buffered_steps : choose_buffered_steps(system),
-      .elements = elements,
-      .unknowns = elements * dgm_system_slot_values(system),
-  };
-  DGM_TRY(choose_backend(solver, options));
-  DGM_TRY(solver->ops->plan(solver->context, system, plan));
-  dgm_spectrum spectrum;
-  DGM_TRY(dgm_estimate_spectrum(solver->context, system, plan->threads, &spectrum));
-  if (plan->backend == DGM_BACKEND_CPU)
-    plan->seconds_per_step = DGM_STAGES * spectrum.seconds_per_slot * (double)elements *
-                             (plan->precision == DGM_SINGLE ? 0.6 : 1);
-  return choose_time_step(solver, &spectrum, options->time_step);
+/* The growth is averaged over the last rounds, since a complex pair of eigenvalues makes it beat.
+ */
+enum { ROUNDS = 10, MEASURED_ROUNDS = 3, STAGES_PER_ROUND = 20 };
+
+dgm_status dgm_iterate_radius(dgm_engine *engine, double *radius, double *seconds_per_stage) {
+  const double start = omp_get_wtime();
+  double energy, log_radius = 0;
+  DGM_TRY(engine->ops->energy(engine, &energy));
+  for (int round = 0; round < ROUNDS; round++) {
+    const double scale = pow(energy, -0.5 / STAGES_PER_ROUND) / *radius;
+    for (int k = 0; k < STAGES_PER_ROUND; k++) {
+      const dgm_stage stage = {k % 2 ? DGM_SCRATCH : DGM_STATE, 0, scale, DGM_NO_SOURCES};
+      DGM_TRY(engine->ops->stage(engine, &stage));
+    }
+    DGM_TRY(engine->ops->energy(engine, &energy));
+    *radius *= pow(energy, 0.5 / STAGES_PER_ROUND);
+    if (round >= ROUNDS - MEASURED_ROUNDS) log_radius += log(*radius) / MEASURED_ROUNDS;
+  }
+  *seconds_per_stage = (omp_get_wtime() - start) / (ROUNDS * STAGES_PER_ROUND);
+  *radius = exp(log_radius);
+  if (!isnormal(*radius))
+    return dgm_fail(engine->context, DGM_ERR_NUMERICS,
+                    "no time step could be found; check for extreme materials or element sizes");
+  return DGM_OK;
 }

@@ -1,4 +1,4 @@
-/* The choices that a solver makes before it allocates. */
+/* The choices that any solver makes before it allocates. */
 #ifndef DGM_STEPPING_PLAN_H
 #define DGM_STEPPING_PLAN_H
 
@@ -6,7 +6,14 @@
 
 dgm_status dgm_check_options(dgm_context *context, const dgm_options *options);
 
-/* Fills the plan and picks the engine of a solver that has its discretisation. */
-dgm_status dgm_make_plan(dgm_solver *solver, const dgm_options *options);
+/* Starts the plan with the options and their defaults: back end, threads and buffered steps. */
+dgm_status dgm_begin_plan(dgm_solver *solver, const dgm_options *options);
+
+/* Sets the step from L's spectral radius. A refusal names the plan's first limiting element. */
+dgm_status dgm_choose_time_step(dgm_solver *solver, double radius, double wanted);
+
+/* Multiplies an engine's state, which starts as noise, by L again and again. `radius` starts as a
+ * guess that keeps the state in range, and ends as the spectral radius. */
+dgm_status dgm_iterate_radius(dgm_engine *engine, double *radius, double *seconds_per_stage);
 
 #endif

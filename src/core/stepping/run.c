@@ -7,6 +7,7 @@
 #include "core/monitors/resonances.h"
 #include "core/monitors/settling.h"
 #include "core/physics/waveform.h"
+#include "core/stepping/amplitudes.h"
 #include "core/stepping/pace.h"
 
 enum { FEWEST_STRETCHES = 25, ENOUGH_STRETCHES = 200, RISES_OF_A_TREND = 3 };
@@ -123,7 +124,8 @@ static dgm_status plan(dgm_run *run) {
 
 dgm_status dgm_run_create(dgm_solver *solver, dgm_run **run) {
   if (run) *run = NULL;
-  if (!solver) return DGM_ERR_STATE;
+  DGM_TRY(dgm_solver_check_mesh(solver, __func__));
+  DGM_TRY(dgm_check_no_host_signals(solver));
   if (!run) return dgm_fail(solver->context, DGM_ERR_INPUT, "`run` is null");
   dgm_run *r;
   DGM_TRY(DGM_NEW(solver->context, r, 1));

@@ -3,27 +3,17 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "core/physics/waveform.h"
+#include "core/stepping/amplitudes.h"
 #include "core/stepping/plan.h"
 #include "core/stepping/rk4.h"
 
-dgm_status dgm_solver_create(const dgm_problem *problem, const dgm_options *options,
-                             dgm_solver **solver) {
-  if (solver) *solver = NULL;
-  if (!problem) return DGM_ERR_STATE;
-  if (!solver) return dgm_fail(problem->context, DGM_ERR_INPUT, "`solver` is null");
-  const dgm_options chosen = options ? *options : (dgm_options){0};
-  DGM_TRY(dgm_check_options(problem->context, &chosen));
-  dgm_solver *s;
-  DGM_TRY(DGM_NEW(problem->context, s, 1));
-  s->context = problem->context;
-  dgm_status status = dgm_discretise(problem, chosen.precision, &s->discretisation);
-  if (status == DGM_OK) status = dgm_make_plan(s, &chosen);
-  if (status == DGM_OK)
-    *solver = s;
-  else
-    dgm_solver_destroy(s);
-  return status;
+dgm_status dgm_solver_new(dgm_context *context, const dgm_solver_kind *kind,
+                          const dgm_options *options, dgm_solver **solver) {
+  DGM_TRY(dgm_check_options(context, options));
+  DGM_TRY(DGM_NEW(context, *solver, 1));
+  (*solver)->context = context;
+  (*solver)->kind = kind;
+  return DGM_OK;
 }
 
 static void release_buffers(dgm_solver *solver) {
@@ -35,9 +25,9 @@ static void release_buffers(dgm_solver *solver) {
 
 void dgm_solver_destroy(dgm_solver *solver) {
   if (!solver) return;
-  if (solver->engine) solver->ops->destroy(solver->engine);
+  if (solver->engine) solver->engine->ops->destroy(solver->engine);
   release_buffers(solver);
-  dgm_discretisation_free(&solver->discretisation);
+  solver->kind->release(solver);
   free(solver);
 }
 
@@ -49,13 +39,12 @@ dgm_status dgm_solver_get_plan(const dgm_solver *solver, dgm_plan *plan) {
 }
 
 static dgm_status allocate(dgm_solver *solver) {
-  const dgm_system *system = &solver->discretisation.system;
-  const int64_t rows = DGM_STAGES * (int64_t)solver->plan.buffered_steps;
-  DGM_TRY(DGM_NEW(solver->context, solver->amplitudes, rows * system->signal_count));
+  const int64_t rows = dgm_amplitude_rows(&solver->plan);
+  DGM_TRY(DGM_NEW(solver->context, solver->amplitudes, rows * solver->signal_count));
   DGM_TRY(DGM_NEW(solver->context, solver->transfer, DGM_TRANSFER_VALUES));
   DGM_TRY(dgm_probes_allocate(solver));
   dgm_engine *engine;
-  DGM_TRY(solver->ops->create(solver->context, system, &solver->plan, &engine));
+  DGM_TRY(solver->kind->create_engine(solver, &engine));
   solver->engine = engine;
   return DGM_OK;
 }
@@ -75,58 +64,46 @@ dgm_status dgm_solver_check_ready(const dgm_solver *solver) {
                   "the solver has no fields yet; call dgm_solver_allocate() first");
 }
 
-/* Tabulates the sources for the next `buffered_steps`, so that no kernel evaluates a waveform. */
-static dgm_status refill_amplitudes(dgm_solver *solver) {
-  const dgm_discretisation *d = &solver->discretisation;
-  const int64_t signals = d->excitation.signal_count;
-  const double dt = solver->plan.time_step;
-  for (int64_t s = 0; s < signals; s++)
-    for (int64_t i = 0; i < solver->plan.buffered_steps; i++) {
-      double f[3], amplitudes[DGM_STAGES];
-      for (int k = 0; k < 3; k++)
-        f[k] = dgm_waveform_value(&d->excitation.signals[s],
-                                  ((double)(solver->steps + i) + k / 2.0) * dt);
-      dgm_rk4_amplitudes(dt / d->seconds, f, amplitudes);
-      for (int k = 0; k < DGM_STAGES; k++)
-        solver->amplitudes[(DGM_STAGES * i + k) * signals + s] = amplitudes[k];
-    }
-  return signals ? solver->ops->set_amplitudes(solver->engine, solver->amplitudes) : DGM_OK;
-}
-
-dgm_status dgm_solver_step(dgm_solver *solver, int64_t steps) {
-  DGM_TRY(dgm_solver_check_ready(solver));
+/* `host` is NULL, or [steps][host signal][3]. */
+static dgm_status take_steps(dgm_solver *solver, int64_t steps, const double *host) {
   if (steps < 0)
     return dgm_fail(solver->context, DGM_ERR_INPUT, "cannot take %" PRId64 " steps", steps);
   DGM_TRY(dgm_probes_check_room(solver, steps));
   DGM_TRY(dgm_probes_sample(solver));
-  const double h = solver->plan.time_step / solver->discretisation.seconds;
+  const double h = solver->plan.time_step / solver->seconds;
+  const int64_t host_values = 3 * (int64_t)dgm_count_host_signals(solver);
   for (int64_t i = 0; i < steps; i++) {
-    const int row = (int)(solver->steps % solver->plan.buffered_steps);
-    if (row == 0) DGM_TRY(refill_amplitudes(solver));
-    DGM_TRY(dgm_rk4_step(solver->engine, h, DGM_STAGES * row));
+    int row;
+    DGM_TRY(dgm_send_amplitudes(solver, host_values ? host + i * host_values : NULL, &row));
+    DGM_TRY(dgm_rk4_step(solver->engine, h, row));
     solver->steps++;
     DGM_TRY(dgm_probes_sample(solver));
   }
   return DGM_OK;
 }
 
+dgm_status dgm_solver_step(dgm_solver *solver, int64_t steps) {
+  DGM_TRY(dgm_solver_check_ready(solver));
+  DGM_TRY(dgm_check_no_host_signals(solver));
+  return take_steps(solver, steps, NULL);
+}
+
+dgm_status dgm_solver_step_driven(dgm_solver *solver, int64_t steps, int signals,
+                                  const double *amplitudes) {
+  DGM_TRY(dgm_solver_check_ready(solver));
+  DGM_TRY(dgm_check_host_amplitudes(solver, steps, signals, 3, amplitudes));
+  return take_steps(solver, steps, amplitudes);
+}
+
 dgm_status dgm_solver_synchronize(dgm_solver *solver) {
   DGM_TRY(dgm_solver_check_ready(solver));
-  return solver->ops->synchronize(solver->engine);
+  return solver->engine->ops->synchronize(solver->engine);
 }
 
 dgm_status dgm_solver_get_time(const dgm_solver *solver, int64_t *steps, double *seconds) {
   if (!solver) return DGM_ERR_STATE;
   if (steps) *steps = solver->steps;
   if (seconds) *seconds = (double)solver->steps * solver->plan.time_step;
-  return DGM_OK;
-}
-
-dgm_status dgm_solver_get_energy(dgm_solver *solver, double *joules) {
-  DGM_TRY(dgm_solver_check_ready(solver));
-  if (!joules) return dgm_fail(solver->context, DGM_ERR_INPUT, "`joules` is null");
-  DGM_TRY(solver->ops->energy(solver->engine, joules));
-  *joules *= solver->discretisation.joules;
   return DGM_OK;
 }
 

@@ -1,24 +1,55 @@
-/* The solver's parts, for the monitors that work on it. */
+/* The solver's parts. All but the last few members serve any linear system y' = L y + f(t). */
 #ifndef DGM_STEPPING_SOLVER_H
 #define DGM_STEPPING_SOLVER_H
 
 #include "core/monitors/probes.h"
 #include "core/scheme/discretisation.h"
-#include "core/stepping/engine.h"
+#include "core/stepping/mesh_engine.h"
+
+/* What depends on where the equations come from: a mesh, or a host's operator. */
+typedef struct dgm_solver_kind {
+  /* Makes the planned engine. On failure nothing is left to destroy. */
+  dgm_status (*create_engine)(dgm_solver *solver, dgm_engine **engine);
+
+  /* Turns `count` of the engine's rows of samples into the user's, which lie `stride` apart. */
+  void (*convert_samples)(const dgm_solver *solver, int count, const double *samples, double *rows,
+                          int64_t stride);
+
+  /* Releases what the kind has put into the solver, which may be half built. */
+  void (*release)(dgm_solver *solver);
+} dgm_solver_kind;
 
 struct dgm_solver {
   dgm_context *context;
-  dgm_discretisation discretisation;
+  const dgm_solver_kind *kind;
+  double seconds; /* The system's unit of time. */
+  int signal_count;
+  const dgm_waveform *signals;
+  int64_t sample_values; /* In a row, without the time. */
+
   dgm_plan plan;
-  const dgm_engine_ops *ops;
   dgm_engine *engine; /* NULL until allocated. */
   int64_t steps;
   double *amplitudes; /* The host's copy of the engine's table. */
   dgm_probes probes;
   double *transfer; /* DGM_TRANSFER_VALUES on their way to or from the engine. */
+
+  /* Zero unless the solver was made from a mesh. */
+  dgm_discretisation discretisation;
+  const dgm_mesh_ops *mesh_ops;
+
+  /* NULL unless it was made from an operator. */
+  const struct dgm_operator_system *operator_system;
 };
+
+/* Checks the options and starts a solver. The caller fills in the members up to the plan. */
+dgm_status dgm_solver_new(dgm_context *context, const dgm_solver_kind *kind,
+                          const dgm_options *options, dgm_solver **solver);
 
 /* DGM_ERR_STATE, with the remedy, unless the solver exists and is allocated. */
 dgm_status dgm_solver_check_ready(const dgm_solver *solver);
+
+/* DGM_ERR_STATE, naming `call`, unless the solver exists and was made from a mesh. */
+dgm_status dgm_solver_check_mesh(const dgm_solver *solver, const char *call);
 
 #endif

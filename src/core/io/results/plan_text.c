@@ -139,6 +139,7 @@ static phrase waveform_phrase(const dgm_waveform *w) {
       snprintf(p.text, sizeof p.text, "sine of %.20s with a ramp of %.20s", frequency.text,
                with_prefix(w->ramp, "s").text);
       break;
+    case DGM_WAVEFORM_HOST: snprintf(p.text, sizeof p.text, "amplitudes from the host"); break;
     case DGM_WAVEFORM_TABLE:
       snprintf(p.text, sizeof p.text, "table of %" PRId64 " rows up to %.20s", w->count,
                with_prefix(w->times[w->count - 1], "s").text);
@@ -270,7 +271,7 @@ static dgm_status describe_all(const dgm_solver *solver, const dgm_run *run, dgm
 
 dgm_status dgm_describe_plan(const dgm_solver *solver, const dgm_run *run, dgm_log_fn print,
                              void *user) {
-  if (!solver) return DGM_ERR_STATE;
+  DGM_TRY(dgm_solver_check_mesh(solver, __func__));
   if (!run || !print) return dgm_fail(solver->context, DGM_ERR_STATE, "`run` or `print` is null");
   locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0); /* For this thread and this call. */
   if (!plain) return dgm_fail(solver->context, DGM_ERR_MEMORY, "there is no memory for a locale");

@@ -180,6 +180,7 @@ static dgm_status start(dgm_results *results, const dgm_case *loaded) {
 dgm_status dgm_results_create(dgm_solver *solver, const dgm_run *run, const dgm_case *loaded,
                               const char *folder, int overwrite, dgm_results **results) {
   if (results) *results = NULL;
+  DGM_TRY(dgm_solver_check_mesh(solver, __func__));
   DGM_TRY(dgm_solver_check_ready(solver));
   if (!run || !results)
     return dgm_fail(solver->context, DGM_ERR_STATE, "`run` or `results` is null");

@@ -1,0 +1,89 @@
+#include "core/stepping/amplitudes.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "core/physics/waveform.h"
+#include "core/stepping/rk4.h"
+
+static bool is_hosts(const dgm_solver *solver, int signal) {
+  return solver->signals[signal].kind == DGM_WAVEFORM_HOST;
+}
+
+int dgm_count_host_signals(const dgm_solver *solver) {
+  int count = 0;
+  for (int s = 0; s < solver->signal_count; s++) count += is_hosts(solver, s);
+  return count;
+}
+
+dgm_status dgm_check_no_host_signals(const dgm_solver *solver) {
+  if (dgm_count_host_signals(solver) == 0) return DGM_OK;
+  return dgm_fail(solver->context, DGM_ERR_STATE,
+                  "a source has the waveform DGM_WAVEFORM_HOST, so every step needs its "
+                  "amplitudes; step with dgm_solver_step_driven()");
+}
+
+dgm_status dgm_check_host_amplitudes(const dgm_solver *solver, int64_t steps, int signals,
+                                     int times, const double *amplitudes) {
+  const int wanted = dgm_count_host_signals(solver);
+  if (signals != wanted)
+    return dgm_fail(solver->context, DGM_ERR_INPUT,
+                    "`amplitudes` holds %d signals, but %d have the waveform DGM_WAVEFORM_HOST",
+                    signals, wanted);
+  if (wanted == 0) return DGM_OK;
+  if (!amplitudes) return dgm_fail(solver->context, DGM_ERR_INPUT, "`amplitudes` is null");
+  for (int64_t step = 0; step < steps; step++)
+    for (int i = 0; i < signals * times; i++, amplitudes++)
+      if (!isfinite(*amplitudes))
+        return dgm_fail(solver->context, DGM_ERR_INPUT,
+                        "`amplitudes` holds %g for step %" PRId64 "; give finite numbers",
+                        *amplitudes, solver->steps + step + 1);
+  return DGM_OK;
+}
+
+static double *row_at(const dgm_solver *solver, int64_t row) {
+  return solver->amplitudes + row * solver->signal_count;
+}
+
+static int first_row_of(const dgm_solver *solver, int64_t step) {
+  return DGM_STAGES * (int)(step % solver->plan.buffered_steps);
+}
+
+static void tabulate_step(dgm_solver *solver, int64_t step, const double *host) {
+  const double dt = solver->plan.time_step;
+  const int row = first_row_of(solver, step);
+  for (int s = 0; s < solver->signal_count; s++) {
+    double f[3], amplitudes[DGM_STAGES];
+    for (int k = 0; k < 3; k++)
+      f[k] = host && is_hosts(solver, s)
+                 ? *host++
+                 : dgm_waveform_value(&solver->signals[s], ((double)step + k / 2.0) * dt);
+    dgm_rk4_amplitudes(dt / solver->seconds, f, amplitudes);
+    for (int k = 0; k < DGM_STAGES; k++) row_at(solver, row + k)[s] = amplitudes[k];
+  }
+}
+
+static dgm_status send_rows(const dgm_solver *solver, int first, int count) {
+  if (solver->signal_count == 0) return DGM_OK;
+  return solver->engine->ops->set_amplitudes(solver->engine, first, count, row_at(solver, first));
+}
+
+/* Waveforms are known ahead, so they fill the whole table at once. */
+dgm_status dgm_send_amplitudes(dgm_solver *solver, const double *host, int *row) {
+  *row = first_row_of(solver, solver->steps);
+  if (!host && *row != 0) return DGM_OK;
+  const int steps = host ? 1 : solver->plan.buffered_steps;
+  for (int i = 0; i < steps; i++) tabulate_step(solver, solver->steps + i, host);
+  return send_rows(solver, *row, DGM_STAGES * steps);
+}
+
+dgm_status dgm_evaluate_rate(dgm_solver *solver, double time, const double *host) {
+  const int row = (int)dgm_amplitude_rows(&solver->plan) - 1;
+  for (int s = 0; s < solver->signal_count; s++) {
+    const double f = is_hosts(solver, s) ? *host++ : dgm_waveform_value(&solver->signals[s], time);
+    row_at(solver, row)[s] = f / solver->seconds;
+  }
+  DGM_TRY(send_rows(solver, row, 1));
+  const dgm_stage stage = {.in = DGM_STATE, .scale = 1 / solver->seconds, .amplitude_row = row};
+  return solver->engine->ops->stage(solver->engine, &stage);
+}

@@ -1,0 +1,29 @@
+/* What a back end does for a mesh's system, beside what every engine does. Its samples are rows
+ * [probe][3][E, H], and its quadratic form is the stored energy. */
+#ifndef DGM_STEPPING_MESH_ENGINE_H
+#define DGM_STEPPING_MESH_ENGINE_H
+
+#include "core/scheme/system.h"
+#include "core/stepping/engine.h"
+
+typedef struct dgm_mesh_ops {
+  /* Given the plan's precision, threads, buffered_steps and the kernel asked for, fills in kernel,
+   * device, planned_bytes, workspace_bytes and seconds_per_step. Works without the device. */
+  dgm_status (*plan)(dgm_context *context, const dgm_system *system, dgm_plan *plan);
+
+  /* Both vectors start as zero. The system outlives the engine. A plan that does not fit in the
+   * free memory fails at once with DGM_ERR_MEMORY. On failure nothing is left to destroy. */
+  dgm_status (*create)(dgm_context *context, const dgm_system *system, const dgm_plan *plan,
+                       dgm_engine **engine);
+
+  /* Copy the state's coefficients in the listed slots to and from the host. */
+  dgm_status (*gather)(dgm_engine *engine, int count, const int32_t *slots, double *values);
+  dgm_status (*scatter)(dgm_engine *engine, int count, const int32_t *slots, const double *values);
+} dgm_mesh_ops;
+
+const dgm_mesh_ops *dgm_cpu_mesh_ops(void);
+
+/* NULL in a build without CUDA. */
+const dgm_mesh_ops *dgm_gpu_mesh_ops(void);
+
+#endif

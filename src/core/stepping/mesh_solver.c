@@ -1,0 +1,101 @@
+/* A solver made from a problem on a mesh. */
+#include "core/stepping/plan.h"
+#include "core/stepping/spectrum.h"
+
+static dgm_status create_engine(dgm_solver *solver, dgm_engine **engine) {
+  return solver->mesh_ops->create(solver->context, &solver->discretisation.system, &solver->plan,
+                                  engine);
+}
+
+static void convert_samples(const dgm_solver *solver, int count, const double *samples,
+                            double *rows, int64_t stride) {
+  const dgm_discretisation *d = &solver->discretisation;
+  for (int64_t p = 0; p < solver->plan.probes; p++) {
+    const dgm_tet tet = dgm_tet_of(d->problem->mesh, d->problem->probes[p].element);
+    for (int i = 0; i < count; i++) {
+      const double *covariant = samples + i * solver->sample_values + 6 * p;
+      double *e = rows + i * stride + 6 * p;
+      dgm_to_cartesian(d, &tet, (const double(*)[2])covariant, e, e + 3);
+    }
+  }
+}
+
+static void release(dgm_solver *solver) { dgm_discretisation_free(&solver->discretisation); }
+
+static const dgm_solver_kind MESH_KIND = {create_engine, convert_samples, release};
+
+static void name_limiting_elements(const dgm_discretisation *d, const dgm_spectrum *spectrum,
+                                   dgm_plan *plan) {
+  for (int i = 0; i < DGM_LIMITING_ELEMENTS; i++) {
+    plan->limiting_elements[i] = -1;
+    if (spectrum->stiffest[i] < 0) continue;
+    const int32_t element = d->element_of[spectrum->stiffest[i]];
+    const dgm_tet tet = dgm_tet_of(d->problem->mesh, element);
+    plan->limiting_elements[i] = dgm_mesh_number(d->problem->mesh, element);
+    dgm_tet_centre(&tet, plan->limiting_centres[i]);
+  }
+}
+
+static dgm_status make_plan(dgm_solver *solver, const dgm_options *options) {
+  const dgm_system *system = &solver->discretisation.system;
+  dgm_plan *plan = &solver->plan;
+  DGM_TRY(dgm_begin_plan(solver, options));
+  plan->order = system->reference->order;
+  plan->nodes_per_element = system->reference->nodes;
+  plan->probes = system->probe_count;
+  plan->elements = solver->discretisation.problem->mesh->element_count;
+  plan->unknowns = plan->elements * dgm_system_slot_values(system);
+  solver->mesh_ops = plan->backend == DGM_BACKEND_GPU ? dgm_gpu_mesh_ops() : dgm_cpu_mesh_ops();
+  DGM_TRY(solver->mesh_ops->plan(solver->context, system, plan));
+  dgm_spectrum spectrum;
+  DGM_TRY(dgm_estimate_spectrum(solver->context, system, plan->threads, &spectrum));
+  if (plan->backend == DGM_BACKEND_CPU)
+    plan->seconds_per_step = DGM_STAGES * spectrum.seconds_per_slot * (double)plan->elements *
+                             (plan->precision == DGM_SINGLE ? 0.6 : 1);
+  name_limiting_elements(&solver->discretisation, &spectrum, plan);
+  return dgm_choose_time_step(solver, spectrum.radius, options->time_step);
+}
+
+static dgm_status set_up(dgm_solver *solver, const dgm_problem *problem,
+                         const dgm_options *options) {
+  dgm_discretisation *d = &solver->discretisation;
+  DGM_TRY(dgm_discretise(problem, options->precision, d));
+  solver->seconds = d->seconds;
+  solver->signal_count = d->excitation.signal_count;
+  solver->signals = d->excitation.signals;
+  solver->sample_values = 6 * (int64_t)d->system.probe_count;
+  return make_plan(solver, options);
+}
+
+dgm_status dgm_solver_create(const dgm_problem *problem, const dgm_options *options,
+                             dgm_solver **solver) {
+  if (solver) *solver = NULL;
+  if (!problem) return DGM_ERR_STATE;
+  if (!solver) return dgm_fail(problem->context, DGM_ERR_INPUT, "`solver` is null");
+  const dgm_options chosen = options ? *options : (dgm_options){0};
+  dgm_solver *s;
+  DGM_TRY(dgm_solver_new(problem->context, &MESH_KIND, &chosen, &s));
+  const dgm_status status = set_up(s, problem, &chosen);
+  if (status == DGM_OK)
+    *solver = s;
+  else
+    dgm_solver_destroy(s);
+  return status;
+}
+
+dgm_status dgm_solver_check_mesh(const dgm_solver *solver, const char *call) {
+  if (!solver) return DGM_ERR_STATE;
+  if (solver->kind == &MESH_KIND) return DGM_OK;
+  return dgm_fail(solver->context, DGM_ERR_STATE,
+                  "%s() needs a solver made from a mesh, and this one was made from an operator",
+                  call);
+}
+
+dgm_status dgm_solver_get_energy(dgm_solver *solver, double *joules) {
+  DGM_TRY(dgm_solver_check_mesh(solver, __func__));
+  DGM_TRY(dgm_solver_check_ready(solver));
+  if (!joules) return dgm_fail(solver->context, DGM_ERR_INPUT, "`joules` is null");
+  DGM_TRY(solver->engine->ops->energy(solver->engine, joules));
+  *joules *= solver->discretisation.joules;
+  return DGM_OK;
+}
