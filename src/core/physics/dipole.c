@@ -8,9 +8,11 @@
  * less like a point, and would itself reach the probes. */
 static const double reach = 1.5;
 
-/* By order, in element sizes: the worst that bench/dipole_distance.py finds, rounded up. */
-static const double round_clearance[DGM_MAX_ORDER] = {12, 4, 3, 2.2, 2, 2, 2, 2};
-static const double fitted_clearance[DGM_MAX_ORDER] = {12, 4, 3, 2.5, 2.5, 2.5, 2.5, 2.5};
+/* By order, in element sizes: at least the worst that bench/dipole_distance.py finds. */
+static const double clearances[2][DGM_MAX_ORDER] = {
+    {11, 4, 3, 2.7, 2.4, 2, 2, 1.8},       /* A fitted density. */
+    {11, 4, 2.7, 2.2, 2.2, 1.6, 1.5, 1.5}, /* A round one. */
+};
 
 dgm_status dgm_dipole_clearance(const dgm_problem *problem, const dgm_dipole *dipole,
                                 double *sizes) {
@@ -18,7 +20,7 @@ dgm_status dgm_dipole_clearance(const dgm_problem *problem, const dgm_dipole *di
   const dgm_status status = dgm_balls_find(problem, &dipole->site, reach, &balls);
   bool is_round = true;
   for (int b = 0; b < balls.count; b++) is_round &= balls.items[b].is_round;
-  *sizes = (is_round ? round_clearance : fitted_clearance)[problem->order - 1];
+  *sizes = clearances[is_round][problem->order - 1];
   dgm_balls_free(&balls);
   return status;
 }

@@ -1,0 +1,238 @@
+#!/usr/bin/env python3
+"""Measure how near to a dipole a probe stays within 1% of the exact field.
+
+A dipole radiates a short pulse in a metal cube, where its images give the exact field. Probes
+surround it on spheres. Distances are in element sizes: the mean edge length at the dipole or
+at the probe, whichever is longer.
+Needs NumPy, and Gmsh for the unstructured mesh.
+"""
+
+import argparse
+import itertools
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+
+LIGHT_SPEED = 299792458.0
+IMPEDANCE = 376.730313412
+TOLERANCE = 0.01
+DIRECTION = np.array([0.48, 0.6, 0.64])
+SPHERES, PROBES_PER_SPHERE = 16, 60
+
+# By order: the cells along the cube, and the shortest wavelength of the pulse in cells. The mesh
+# resolves that wave to well within the tolerance, so what remains is the error of the source.
+CELLS = {1: 28, 2: 12, 3: 8, 4: 7, 5: 6, 6: 6, 7: 6, 8: 6}
+WAVELENGTH = {1: 40, 2: 16, 3: 8.4, 4: 6.3, 5: 5, 6: 4.2, 7: 3.6, 8: 3.2}
+
+# Barycentric coordinates in an element near the middle of the cube.
+POSITIONS = {
+    "inside": (0.13, 0.22, 0.29, 0.36),
+    "face": (0, 0.27, 0.33, 0.4),
+    "edge": (0, 0, 0.42, 0.58),
+    "vertex": (0, 0, 0, 1),
+}
+
+
+@dataclass
+class Mesh:
+    """The cube from 0 to `side` metres, in cells of about one metre."""
+
+    side: int
+    tets: Array  # [element, vertex, xyz]
+
+
+@dataclass
+class Trial:
+    mesh: Mesh
+    order: int
+    at: Array
+    duration: float  # Of the pulse, in metres of light travel.
+    # Lower elements get an all but equal material: it cuts the dipole's spread, not the fields.
+    floor: float = -np.inf
+
+
+def box_mesh(side: int, _folder: Path) -> Mesh:
+    """Six tetrahedra around the diagonal of each cell, as from the box mesher."""
+    steps = np.array(
+        [np.cumsum([np.zeros(3), *p], axis=0) for p in itertools.permutations(np.eye(3))]
+    )
+    corners = np.array(list(itertools.product(range(side), repeat=3)))
+    return Mesh(side, (corners[:, None, None] + steps).reshape(-1, 4, 3))
+
+
+def gmsh_mesh(side: int, folder: Path) -> Mesh:
+    recipe, path = folder / "cube.geo", folder / f"cube{side}.msh"
+    recipe.write_text(
+        f'SetFactory("OpenCASCADE"); Box(1) = {{0, 0, 0, {side}, {side}, {side}}};\n'
+        "Physical Volume(1) = {1}; Mesh.MeshSizeMin = 1; Mesh.MeshSizeMax = 1;\n"
+    )
+    subprocess.run(["gmsh", "-3", "-v", "1", "-format", "msh22", recipe, "-o", path], check=True)
+    lines = path.read_text().splitlines()
+    nodes, elements = (
+        np.loadtxt(lines[lines.index(f"${name}") + 2 : lines.index(f"$End{name}")])
+        for name in ("Nodes", "Elements")
+    )
+    return Mesh(side, nodes[elements[:, -4:].astype(int) - 1, 1:])
+
+
+def place(mesh: Mesh, position: str) -> Array:
+    middle = mesh.side / 2
+    if position in ("wall", "near wall"):
+        return np.array([middle + 0.13, middle + 0.29, 0 if position == "wall" else 0.35])
+    points = np.array(POSITIONS["inside" if position == "interface" else position]) @ mesh.tets
+    return np.array(points[np.linalg.norm(points - middle, axis=1).argmin()])
+
+
+def size_at(mesh: Mesh, points: Array) -> Array:
+    """The mean edge length of the first element that holds each point."""
+    first, second = np.triu_indices(4, 1)
+    sizes: Array = np.linalg.norm(mesh.tets[:, first] - mesh.tets[:, second], axis=2).mean(1)
+    if np.ptp(sizes) < 1e-9:
+        return np.full(len(points), sizes[0])
+    duals = (
+        np.linalg.inv(np.concatenate([mesh.tets, np.ones((len(sizes), 4, 1))], 2))
+        .transpose(1, 2, 0)
+        .reshape(4, -1)
+    )
+    return sizes[
+        [((np.append(p, 1) @ duals).reshape(4, -1).min(0) > -1e-9).argmax() for p in points]
+    ]
+
+
+def sphere(turn: float) -> Array:
+    """Evenly spread directions."""
+    index = np.arange(PROBES_PER_SPHERE) + 0.5
+    z, angle = 1 - 2 * index / PROBES_PER_SPHERE, np.pi * (1 + 5**0.5) * index + turn
+    return np.stack([np.sqrt(1 - z * z) * np.cos(angle), np.sqrt(1 - z * z) * np.sin(angle), z], 1)
+
+
+def moment(travel: Array, duration: float) -> tuple[Array, Array, Array]:
+    """The charge moment sin^6, and its first two derivatives by light travel."""
+    rate = np.pi / duration
+    sine, cosine = (f(rate * np.clip(travel, 0, duration)) for f in (np.sin, np.cos))
+    fourth = (sine * sine) ** 2
+    return (
+        fourth * sine**2,
+        6 * rate * fourth * sine * cosine,
+        6 * rate**2 * fourth * (5 - 6 * sine**2),
+    )
+
+
+def images(trial: Trial, reach: float) -> Iterator[tuple[Array, Array]]:
+    """The places and directions of the dipole and those of its images that are within reach."""
+    side = trial.mesh.side
+    count = int(reach / side) + 1
+    for cell in map(np.array, itertools.product(range(-count, count + 1), repeat=3)):
+        mirror = 1 - 2 * (cell % 2)
+        at = side * (cell + 0.5) + mirror * (trial.at - side / 2)
+        if np.linalg.norm(at - np.clip(at, 0, side)) < reach:
+            yield at, DIRECTION * mirror * mirror.prod()
+
+
+def exact_fields(trial: Trial, probes: Array, travel: Array) -> Array:
+    """[time, probe, E or H, xyz]"""
+    fields: Array = np.zeros((len(travel), len(probes), 2, 3))
+    for at, direction in images(trial, travel[-1]):
+        r = np.linalg.norm(probes - at, axis=1, keepdims=True)
+        n = (probes - at) / r
+        p, dp, ddp = moment(travel[:, None, None] - r, trial.duration)
+        along = n * (n @ direction)[:, None]
+        fields[:, :, 0] += (p / r**3 + dp / r**2) * (3 * along - direction) + ddp / r * (
+            along - direction
+        )
+        fields[:, :, 1] += (dp / r**2 + ddp / r) * np.cross(direction, n)
+    fields[:, :, 0] *= IMPEDANCE
+    return fields / (4 * np.pi)
+
+
+def write_mesh(trial: Trial, path: Path) -> None:
+    nodes, vertices = np.unique(trial.mesh.tets.reshape(-1, 3), axis=0, return_inverse=True)
+    regions = 1 + (trial.mesh.tets[:, :, 2].mean(1) < trial.floor)
+    lines = ["$MeshFormat\n2.2 0 8\n$EndMeshFormat\n$Nodes", str(len(nodes))]
+    lines += [f"{i + 1} {x!r} {y!r} {z!r}" for i, (x, y, z) in enumerate(nodes.tolist())]
+    lines += ["$EndNodes\n$Elements", str(len(regions))]
+    rows = np.column_stack([regions, vertices.reshape(-1, 4) + 1]).tolist()
+    lines += [f"{i + 1} 4 2 {r} {r} {a} {b} {c} {d}" for i, (r, a, b, c, d) in enumerate(rows)]
+    path.write_text("\n".join(lines) + "\n$EndElements\n")
+
+
+def run(trial: Trial, probes: Array, end: float, dgrun: list[str], folder: Path) -> Array:
+    """The rows of probes.csv."""
+    travel = np.linspace(0, trial.duration, 400)
+    table = np.stack([travel / LIGHT_SPEED, moment(travel, trial.duration)[1]], 1)
+    np.savetxt(folder / "current.csv", table, delimiter=",", header="t,value", comments="")
+    write_mesh(trial, folder / "mesh.msh")
+    listed = "".join(f"    p{i}: {probe.tolist()}\n" for i, probe in enumerate(probes))
+    lower = ", 2: {eps_r: 1.000000001}" if trial.floor > 0 else ""
+    (folder / "case.yaml").write_text(
+        f"mesh: mesh.msh\nunit: m\norder: {trial.order}\nmaterials: {{1: {{}}{lower}}}\n"
+        "boundaries: {default: pec}\nsources:\n  feed:\n    waveform: {table: current.csv}\n"
+        f"    dipole: {{at: {trial.at.tolist()}, direction: {DIRECTION.tolist()}}}\n"
+        f"time: {{end: {end / LIGHT_SPEED:.6e}}}\noutputs:\n  probes:\n{listed}"
+    )
+    command = [*dgrun, f"{folder}/case.yaml", "-o", f"{folder}/results", "--overwrite", "--quiet"]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode:
+        raise SystemExit(done.stderr)
+    return np.loadtxt(folder / "results/probes.csv", delimiter=",", skiprows=1)
+
+
+def probe_errors(trial: Trial, dgrun: list[str], folder: Path) -> tuple[Array, Array]:
+    """Each probe's distance, and its worst error of E or H over the field's peak on its sphere."""
+    radii = np.geomspace(0.25, 0.65, SPHERES) * trial.mesh.side
+    probes = np.concatenate([trial.at + r * sphere(turn) for turn, r in enumerate(radii)])
+    inside = ((probes > 0) & (probes < trial.mesh.side)).all(1)
+    probes, on_sphere = probes[inside], np.repeat(np.arange(SPHERES), PROBES_PER_SPHERE)[inside]
+    rows = run(trial, probes, 0.75 * trial.duration + radii[-1], dgrun, folder)
+    rows = rows[:: max(len(rows) // 25, 1)]
+    exact = exact_fields(trial, probes, LIGHT_SPEED * rows[:, 0])
+    error, peak = (
+        np.linalg.norm(f, axis=3).max(0) for f in (rows[:, 1:].reshape(exact.shape) - exact, exact)
+    )
+    sphere_peak = np.array([peak[on_sphere == s].max(0) for s in range(SPHERES)])
+    size = np.maximum(size_at(trial.mesh, trial.at[None]), size_at(trial.mesh, probes))
+    return radii[on_sphere] / size, (error / sphere_peak[on_sphere]).max(1)
+
+
+def clearance(distances: Array, errors: Array) -> float:
+    """The distance of the farthest wrong probe; infinite if too few lie beyond it to tell."""
+    farthest = distances[errors > TOLERANCE].max(initial=distances.min())
+    return farthest if (distances > farthest).sum() >= PROBES_PER_SPHERE / 2 else np.inf
+
+
+def main() -> None:
+    positions = [*POSITIONS, "near wall", "wall", "interface"]
+    meshers = {"box": box_mesh, "gmsh": gmsh_mesh}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--orders", type=int, nargs="+", choices=CELLS, default=list(CELLS))
+    parser.add_argument("--meshes", nargs="+", choices=meshers, default=list(meshers))
+    parser.add_argument("--positions", nargs="+", choices=positions, default=positions)
+    parser.add_argument("dgrun", nargs="+", help="the program and its options, after --")
+    arguments = parser.parse_args()
+    print("order  mesh" + "".join(f"{position:>11}" for position in arguments.positions))
+    with tempfile.TemporaryDirectory() as name:
+        for order, kind in itertools.product(arguments.orders, arguments.meshes):
+            mesh = meshers[kind](CELLS[order], Path(name))
+            print(f"{order:5}  {kind:4}", end="")
+            for position in arguments.positions:
+                # The current's spectrum falls to a tenth at 3.2 periods in the pulse's duration.
+                trial = Trial(mesh, order, place(mesh, position), 3.2 * WAVELENGTH[order])
+                if position == "interface":
+                    trial.floor = np.floor(trial.at[2]) if kind == "box" else trial.at[2] - 0.3
+                print(
+                    f"{clearance(*probe_errors(trial, arguments.dgrun, Path(name))):11.2f}",
+                    end="",
+                    flush=True,
+                )
+            print()
+
+
+if __name__ == "__main__":
+    main()
