@@ -12,7 +12,7 @@
 #define DGM_CONSTEXPR static inline
 #endif
 
-enum { DGM_MAX_NODES = 165, DGM_MAX_FACE_NODES = 45 }; /* At order 8. */
+enum { DGM_MAX_TET_NODES = 165, DGM_MAX_TRIANGLE_NODES = 45 }; /* At order 8. */
 
 DGM_CONSTEXPR int dgm_tet_nodes(int order) { return (order + 1) * (order + 2) * (order + 3) / 6; }
 

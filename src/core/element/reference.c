@@ -1,166 +1,126 @@
 #include "core/element/reference.h"
 
-#include <lapacke.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/base/numbers.h"
-#include "dgmaxwell/problem.h"
 
-static double factorial(int n) {
-  double product = 1;
-  for (int k = 2; k <= n; k++) product *= k;
-  return product;
+static const int DIMENSIONS[DGM_CELL_SHAPES][3] = {
+    [DGM_TET] = {3}, [DGM_PRISM] = {2, 1}, [DGM_HEX] = {1, 1, 1}};
+
+/* Each face's vertices: the origin, the end of each axis and, on a quadrilateral, the far corner. */
+static const uint8_t FACES[DGM_CELL_SHAPES][DGM_MAX_FACES][4] = {
+    [DGM_TET] = {{1, 2, 3}, {0, 2, 3}, {0, 1, 3}, {0, 1, 2}},
+    [DGM_PRISM] = {{1, 2, 4, 5}, {0, 2, 3, 5}, {0, 1, 3, 4}, {0, 1, 2}, {3, 4, 5}},
+    [DGM_HEX] = {{0, 3, 4, 7}, {1, 2, 5, 6}, {0, 1, 4, 5}, {3, 2, 7, 6}, {0, 1, 3, 2}, {4, 5, 7, 6}}};
+
+/* Which of those are a view's three corners, on a triangle and on a quadrilateral. */
+static const uint8_t TURNS[2][DGM_VIEWS_PER_FACE][3] = {
+    {{0, 1, 2}, {0, 2, 1}, {1, 0, 2}, {1, 2, 0}, {2, 0, 1}, {2, 1, 0}},
+    {{0, 1, 2}, {0, 2, 1}, {1, 0, 3}, {1, 3, 0}, {2, 0, 3}, {2, 3, 0}, {3, 1, 2}, {3, 2, 1}}};
+
+static int node_at(const dgm_reference *r, const int steps[3]) {
+  int node = 0, stride = 1;
+  for (const dgm_factor *f = r->factors; f < r->factors + r->factor_count; f++) {
+    node += stride * dgm_factor_index(f, steps);
+    stride *= f->nodes;
+    steps += f->dimension;
+  }
+  return node;
 }
 
-static double multinomial(const int powers[4]) {
-  double value = factorial(powers[0] + powers[1] + powers[2] + powers[3]);
-  for (int v = 0; v < 4; v++) value /= factorial(powers[v]);
-  return value;
+void dgm_view_place(const dgm_reference *reference, const dgm_view *view, const double st[2],
+                    double point[3], double axes[2][3]) {
+  const uint8_t(*corners)[3] = dgm_topologies[reference->shape].corners;
+  for (int d = 0; d < 3; d++) {
+    point[d] = corners[view->corners[0]][d];
+    for (int a = 0; a < 2; a++) {
+      axes[a][d] = corners[view->corners[a + 1]][d] - corners[view->corners[0]][d];
+      point[d] += st[a] * axes[a][d];
+    }
+  }
 }
 
-static int index_of(const int powers[4]) {
-  return dgm_tet_index(powers[0] + powers[1] + powers[2] + powers[3], powers[1], powers[2],
-                       powers[3]);
-}
-
-static void number_polynomials(dgm_reference *r) {
-  const int n = r->order;
-  for (int a3 = 0; a3 <= n; a3++)
-    for (int a2 = 0; a2 <= n - a3; a2++) {
-      for (int a1 = 0; a1 <= n - a3 - a2; a1++) {
-        const int powers[4] = {n - a1 - a2 - a3, a1, a2, a3};
-        memcpy(r->powers[index_of(powers)], powers, sizeof powers);
-      }
-      for (int f = 0; f < 4; f++)
-        r->on_face[f][dgm_triangle_index(n, a2, a3)] = dgm_layer_index(n, f, 0, a2, a3);
+static void fill_view(const dgm_reference *r, bool is_quadrilateral, dgm_view *view) {
+  double origin[3], axes[2][3], normal[3], outwards[3];
+  dgm_view_place(r, view, (const double[2]){0}, origin, axes);
+  dgm_cross(axes[0], axes[1], normal);
+  dgm_subtract(origin, dgm_topologies[r->shape].centre, outwards);
+  view->outward = dgm_dot(normal, outwards) > 0 ? 1 : -1;
+  for (int a = 0; a < 2; a++) {
+    view->plus[a] = view->minus[a] = DGM_NO_COMPONENT;
+    for (int d = 0; d < 3; d++)
+      if (axes[a][d] != 0) (axes[a][d] > 0 ? view->plus : view->minus)[a] = (uint8_t)d;
+  }
+  uint16_t *node = view->nodes;
+  for (int j = 0; j <= r->order; j++)
+    for (int i = 0; i <= r->order - (is_quadrilateral ? 0 : j); i++) {
+      int steps[3];
+      for (int d = 0; d < 3; d++) steps[d] = (int)(r->order * origin[d] + i * axes[0][d] + j * axes[1][d]);
+      *node++ = (uint16_t)node_at(r, steps);
     }
 }
 
-/* d/dl_v B_a = N B_(a - e_v), and N B_b = sum over v of (b_v + 1) B_(b + e_v). */
-static void fill_elevation(dgm_reference *r) {
-  for (int i = 0; i < r->nodes; i++)
-    for (int v = 0; v < 4; v++) {
-      int lowered[4];
-      memcpy(lowered, r->powers[i], sizeof lowered);
-      if (lowered[v]-- == 0) continue;
-      r->raised[index_of(lowered)][v] = i;
-      r->elevation[i * r->curl_nodes + index_of(lowered)] = r->powers[i][v];
+static int count_views(const dgm_reference *r, int face) { return 2 * r->face_corners[face]; }
+
+static void fill_faces(dgm_reference *r) {
+  for (int face = 0; face < r->faces; face++) {
+    const uint8_t *vertices = FACES[r->shape][face];
+    const bool is_quadrilateral = vertices[3] != 0;
+    r->face_corners[face] = 3 + is_quadrilateral;
+    r->face_nodes[face] = is_quadrilateral ? (r->order + 1) * (r->order + 1) : dgm_triangle_nodes(r->order);
+    for (int turn = 0; turn < count_views(r, face); turn++) {
+      dgm_view *view = &r->views[DGM_VIEWS_PER_FACE * face + turn];
+      for (int c = 0; c < 3; c++) view->corners[c] = vertices[TURNS[is_quadrilateral][turn][c]];
+      fill_view(r, is_quadrilateral, view);
     }
-}
-
-/* The integral of B_i B_j over the unit simplex of the given dimension. */
-static double overlap(const dgm_reference *r, int i, int j, int dimension) {
-  int sum[4];
-  for (int v = 0; v < 4; v++) sum[v] = r->powers[i][v] + r->powers[j][v];
-  return multinomial(r->powers[i]) * multinomial(r->powers[j]) / multinomial(sum) *
-         factorial(2 * r->order) / factorial(2 * r->order + dimension);
-}
-
-static void fill_masses(dgm_reference *r) {
-  for (int i = 0; i < r->nodes; i++)
-    for (int j = 0; j < r->nodes; j++) r->mass[i * r->nodes + j] = overlap(r, i, j, 3);
-  for (int i = 0; i < r->face_nodes; i++)
-    for (int j = 0; j < r->face_nodes; j++)
-      r->face_mass[i * r->face_nodes + j] = overlap(r, r->on_face[3][i], r->on_face[3][j], 2);
-}
-
-/* The lift has a closed form, which spares it the mass matrix's poor conditioning: elevate the face
- * polynomial by one order, then reduce it once for each layer of coefficients behind the face. */
-static void fill_lift_column(dgm_reference *r, int column) {
-  const int n = r->order;
-  const int *powers = r->powers[r->on_face[3][column]];
-  double layer[DGM_MAX_ORDER + 2][DGM_MAX_ORDER + 2] = {{0}}; /* [ar][aq] */
-  layer[powers[2]][powers[1]] = powers[0] + 1;
-  layer[powers[2]][powers[1] + 1] = powers[1] + 1;
-  layer[powers[2] + 1][powers[1]] = powers[2] + 1;
-  for (int depth = 0; depth <= n; depth++) {
-    const double scale = depth == 0 ? 1 : -1.0 / (depth + 1);
-    for (int ar = 0; ar <= n - depth; ar++)
-      for (int aq = 0; aq <= n - depth - ar; aq++) {
-        const int ap = n - depth - ar - aq;
-        layer[ar][aq] = scale * ((ap + 1) * layer[ar][aq] + (aq + 1) * layer[ar][aq + 1] +
-                                 (ar + 1) * layer[ar + 1][aq]);
-        for (int f = 0; f < 4; f++) {
-          const int row = f * r->nodes + dgm_layer_index(n, f, depth, aq, ar);
-          r->lift[row * r->face_nodes + column] = layer[ar][aq];
-        }
-      }
   }
 }
 
-/* Point k of the n + 1 Gauss-Lobatto points on [0, 1], by Newton's method. */
-static double lobatto_point(int n, int k) {
-  if (n == 0) return 0.5;
-  double x = -cos(DGM_PI * k / n);
-  for (int iteration = 0; iteration < 8; iteration++) {
-    double lower;
-    const double legendre = dgm_legendre(n, x, &lower);
-    x -= (x * legendre - lower) / ((n + 1) * legendre);
-  }
-  return (x + 1) / 2;
+int dgm_reference_find_view(const dgm_reference *reference, const uint8_t corners[3]) {
+  for (int view = 0; view < DGM_VIEWS_PER_FACE * reference->faces; view++)
+    if (memcmp(reference->views[view].corners, corners, 3) == 0) return view;
+  return -1;
 }
 
-/* Isaac's (2020) nodes: a weighted mean of the like nodes on each facet. `vertices` is a bit set.
- */
-static void place_node(const int powers[4], unsigned vertices, double point[4]) {
-  int order = 0;
-  for (int v = 0; v < 4; v++) {
-    point[v] = vertices == 1U << v;
-    if (vertices >> v & 1) order += powers[v];
+static void place_nodes(dgm_reference *r) {
+  for (int node = 0; node < r->nodes; node++) {
+    double *coordinate = r->positions[node];
+    for (int k = 0, rest = node; k < r->factor_count; rest /= r->factors[k++].nodes)
+      for (int d = 0; d < r->factors[k].dimension; d++)
+        *coordinate++ = r->factors[k].positions[rest % r->factors[k].nodes][d];
   }
-  if ((vertices & (vertices - 1)) == 0) return;
-  double total = 0;
-  for (int v = 0; v < 4; v++) {
-    if (!(vertices >> v & 1)) continue;
-    const double weight = lobatto_point(order, order - powers[v]);
-    double on_facet[4];
-    place_node(powers, vertices & ~(1U << v), on_facet);
-    for (int w = 0; w < 4; w++) point[w] += weight * on_facet[w];
-    total += weight;
-  }
-  for (int v = 0; v < 4; v++) point[v] /= total;
 }
 
-static dgm_status invert(dgm_context *context, int n, const double *matrix, double *inverse) {
-  lapack_int pivots[DGM_MAX_NODES];
-  double work[DGM_MAX_NODES];
-  memcpy(inverse, matrix, sizeof *matrix * n * n);
-  if (LAPACKE_dgetrf_work(LAPACK_COL_MAJOR, n, n, inverse, n, pivots) != 0 ||
-      LAPACKE_dgetri_work(LAPACK_COL_MAJOR, n, inverse, n, pivots, work, n) != 0)
-    return dgm_fail(context, DGM_ERR_NUMERICS, "LAPACK could not invert a reference matrix");
-  return DGM_OK;
+static dgm_status add_factor(dgm_context *context, dgm_reference *r, int dimensions_so_far, int dimension) {
+  dgm_factor *factor = &r->factors[r->factor_count++];
+  DGM_TRY(dgm_factor_build(context, dimension, r->order, factor));
+  r->nodes *= factor->nodes;
+  r->faces += dimension + 1;
+  const dgm_rule point = {1, (double[1][3]){{0}}, (double[1]){1}};
+  dgm_rule so_far = r->rule;
+  const dgm_status status = dgm_rule_product(context, dimensions_so_far ? &so_far : &point,
+                                             dimensions_so_far, &factor->rule, &r->rule);
+  dgm_rule_free(&so_far);
+  return status;
 }
 
 static dgm_status build(dgm_context *context, dgm_reference *r) {
-  const int64_t n = r->nodes, face_nodes = r->face_nodes;
-  DGM_TRY(DGM_NEW(context, r->elevation, n * r->curl_nodes));
-  DGM_TRY(DGM_NEW(context, r->lift, 4 * n * face_nodes));
-  DGM_TRY(DGM_NEW(context, r->mass, n * n));
-  DGM_TRY(DGM_NEW(context, r->inverse_mass, n * n));
-  DGM_TRY(DGM_NEW(context, r->face_mass, face_nodes * face_nodes));
-  DGM_TRY(DGM_NEW(context, r->to_nodal, n * n));
-  DGM_TRY(DGM_NEW(context, r->from_nodal, n * n));
-  number_polynomials(r);
-  fill_elevation(r);
-  fill_masses(r);
-  for (int column = 0; column < face_nodes; column++) fill_lift_column(r, column);
-  for (int i = 0; i < n; i++) {
-    place_node(r->powers[i], 0xf, r->points[i]);
-    dgm_reference_evaluate(r, r->points[i], r->to_nodal + i * n);
-  }
-  DGM_TRY(invert(context, r->nodes, r->mass, r->inverse_mass));
-  return invert(context, r->nodes, r->to_nodal, r->from_nodal);
+  for (int k = 0, dimensions = 0; dimensions < 3; dimensions += DIMENSIONS[r->shape][k++])
+    DGM_TRY(add_factor(context, r, dimensions, DIMENSIONS[r->shape][k]));
+  DGM_TRY(DGM_NEW(context, r->positions, r->nodes));
+  place_nodes(r);
+  fill_faces(r);
+  return DGM_OK;
 }
 
-dgm_status dgm_reference_create(dgm_context *context, int order, dgm_reference **reference) {
+dgm_status dgm_reference_create(dgm_context *context, dgm_shape shape, int order, dgm_reference **reference) {
   dgm_reference *r;
   *reference = NULL;
   DGM_TRY(DGM_NEW(context, r, 1));
+  r->shape = shape;
   r->order = order;
-  r->nodes = dgm_tet_nodes(order);
-  r->face_nodes = dgm_triangle_nodes(order);
-  r->curl_nodes = dgm_tet_nodes(order - 1);
+  r->nodes = 1;
   const dgm_status status = build(context, r);
   if (status == DGM_OK)
     *reference = r;
@@ -171,26 +131,46 @@ dgm_status dgm_reference_create(dgm_context *context, int order, dgm_reference *
 
 void dgm_reference_destroy(dgm_reference *reference) {
   if (!reference) return;
-  free(reference->elevation);
-  free(reference->lift);
-  free(reference->mass);
-  free(reference->inverse_mass);
-  free(reference->face_mass);
-  free(reference->to_nodal);
-  free(reference->from_nodal);
+  for (int k = 0; k < reference->factor_count; k++) dgm_factor_free(&reference->factors[k]);
+  dgm_rule_free(&reference->rule);
+  free(reference->positions);
   free(reference);
 }
 
-void dgm_reference_evaluate(const dgm_reference *reference, const double barycentric[4],
-                            double *values) {
-  double terms[4][DGM_MAX_ORDER + 1]; /* l^k / k! */
-  for (int v = 0; v < 4; v++) {
-    terms[v][0] = 1;
-    for (int k = 1; k <= DGM_MAX_ORDER; k++) terms[v][k] = terms[v][k - 1] * barycentric[v] / k;
+void dgm_reference_evaluate(const dgm_reference *reference, const double point[3], double *values) {
+  int count = 1;
+  values[0] = 1;
+  for (const dgm_factor *f = reference->factors; f < reference->factors + reference->factor_count; f++) {
+    double own[DGM_MAX_TET_NODES];
+    dgm_factor_evaluate(f, point, own);
+    for (int j = f->nodes - 1; j >= 0; j--)
+      for (int i = 0; i < count; i++) values[j * count + i] = values[i] * own[j];
+    count *= f->nodes;
+    point += f->dimension;
   }
-  const double scale = factorial(reference->order);
-  for (int i = 0; i < reference->nodes; i++) {
-    const int *a = reference->powers[i];
-    values[i] = scale * terms[0][a[0]] * terms[1][a[1]] * terms[2][a[2]] * terms[3][a[3]];
+}
+
+/* out[outer][row][inner] = the sum over columns of matrix[row][column] in[outer][column][inner]. */
+static void contract(int64_t outer, int rows, int columns, int64_t inner, const double *matrix,
+                     const double *restrict in, double *restrict out) {
+  memset(out, 0, outer * rows * inner * sizeof *out);
+  for (int64_t o = 0; o < outer; o++, in += columns * inner)
+    for (int row = 0; row < rows; row++, out += inner)
+      for (int column = 0; column < columns; column++)
+        for (int64_t i = 0; i < inner; i++) out[i] += matrix[row * columns + column] * in[column * inner + i];
+}
+
+void dgm_reference_apply(const dgm_reference *reference, dgm_matrix matrix, int width, double *values) {
+  double product[DGM_MAX_WIDTH * DGM_MAX_POINTS];
+  int64_t inner = width, outer = matrix == DGM_FROM_POINTS ? reference->rule.count : reference->nodes;
+  for (const dgm_factor *f = reference->factors; f < reference->factors + reference->factor_count; f++) {
+    const int rows = dgm_factor_rows(f, matrix), columns = dgm_factor_columns(f, matrix);
+    outer /= columns;
+    const bool is_identity = f->dimension == 1 && (matrix == DGM_TO_NODES || matrix == DGM_FROM_NODES);
+    if (!is_identity) {
+      contract(outer, rows, columns, inner, f->matrices[matrix], values, product);
+      memcpy(values, product, outer * rows * inner * sizeof *values);
+    }
+    inner *= rows;
   }
 }
