@@ -40,6 +40,8 @@ typedef struct dgm_plan {
   dgm_kernel kernel;   /**< Never AUTO. */
   dgm_precision precision;
   int order, threads, nodes_per_element, probes, buffered_steps;
+  /** The nodes of each dgm_shape in the mesh, or 0. `nodes_per_element` is the largest of these. */
+  int shape_nodes[4];
   int64_t elements, unknowns;
   int64_t planned_bytes;   /**< All that dgm_solver_allocate() takes, on the GPU or the CPU. */
   int64_t workspace_bytes; /**< The part of that which does not grow with the mesh. */
@@ -95,7 +97,8 @@ DGM_API dgm_status dgm_solver_get_energy(dgm_solver *solver, double *joules);
 DGM_API dgm_status dgm_solver_get_peak_bytes(const dgm_solver *solver, int64_t *bytes);
 
 /** The nodes of `count` elements from `first`, in the mesh's element order.
- *  @param xyz  [count][nodes_per_element][3]. */
+ *  @param xyz  [count][nodes_per_element][3]. An element with fewer nodes repeats its last one; the
+ *              calls below ignore those repeats when they set, and fill them when they get. */
 DGM_API dgm_status dgm_solver_get_nodes(const dgm_solver *solver, int64_t first, int64_t count,
                                         double *xyz);
 

@@ -8,16 +8,25 @@
 static const int DIMENSIONS[DGM_CELL_SHAPES][3] = {
     [DGM_TET] = {3}, [DGM_PRISM] = {2, 1}, [DGM_HEX] = {1, 1, 1}};
 
-/* Each face's vertices: the origin, the end of each axis and, on a quadrilateral, the far corner. */
+/* Each face's vertices: the origin, the end of each axis and, on a quadrilateral, the far corner.
+ */
 static const uint8_t FACES[DGM_CELL_SHAPES][DGM_MAX_FACES][4] = {
     [DGM_TET] = {{1, 2, 3}, {0, 2, 3}, {0, 1, 3}, {0, 1, 2}},
     [DGM_PRISM] = {{1, 2, 4, 5}, {0, 2, 3, 5}, {0, 1, 3, 4}, {0, 1, 2}, {3, 4, 5}},
-    [DGM_HEX] = {{0, 3, 4, 7}, {1, 2, 5, 6}, {0, 1, 4, 5}, {3, 2, 7, 6}, {0, 1, 3, 2}, {4, 5, 7, 6}}};
+    [DGM_HEX] = {
+        {0, 3, 4, 7}, {1, 2, 5, 6}, {0, 1, 4, 5}, {3, 2, 7, 6}, {0, 1, 3, 2}, {4, 5, 7, 6}}};
 
-/* Which of those are a view's three corners, on a triangle and on a quadrilateral. */
-static const uint8_t TURNS[2][DGM_VIEWS_PER_FACE][3] = {
+/* Which of those are a view's corners, on a triangle and on a quadrilateral. */
+static const uint8_t TURNS[2][DGM_VIEWS_PER_FACE][4] = {
     {{0, 1, 2}, {0, 2, 1}, {1, 0, 2}, {1, 2, 0}, {2, 0, 1}, {2, 1, 0}},
-    {{0, 1, 2}, {0, 2, 1}, {1, 0, 3}, {1, 3, 0}, {2, 0, 3}, {2, 3, 0}, {3, 1, 2}, {3, 2, 1}}};
+    {{0, 1, 2, 3},
+     {0, 2, 1, 3},
+     {1, 0, 3, 2},
+     {1, 3, 0, 2},
+     {2, 0, 3, 1},
+     {2, 3, 0, 1},
+     {3, 1, 2, 0},
+     {3, 2, 1, 0}}};
 
 static int node_at(const dgm_reference *r, const int steps[3]) {
   int node = 0, stride = 1;
@@ -56,7 +65,8 @@ static void fill_view(const dgm_reference *r, bool is_quadrilateral, dgm_view *v
   for (int j = 0; j <= r->order; j++)
     for (int i = 0; i <= r->order - (is_quadrilateral ? 0 : j); i++) {
       int steps[3];
-      for (int d = 0; d < 3; d++) steps[d] = (int)(r->order * origin[d] + i * axes[0][d] + j * axes[1][d]);
+      for (int d = 0; d < 3; d++)
+        steps[d] = (int)(r->order * origin[d] + i * axes[0][d] + j * axes[1][d]);
       *node++ = (uint16_t)node_at(r, steps);
     }
 }
@@ -68,10 +78,11 @@ static void fill_faces(dgm_reference *r) {
     const uint8_t *vertices = FACES[r->shape][face];
     const bool is_quadrilateral = vertices[3] != 0;
     r->face_corners[face] = 3 + is_quadrilateral;
-    r->face_nodes[face] = is_quadrilateral ? (r->order + 1) * (r->order + 1) : dgm_triangle_nodes(r->order);
+    r->face_nodes[face] =
+        is_quadrilateral ? (r->order + 1) * (r->order + 1) : dgm_triangle_nodes(r->order);
     for (int turn = 0; turn < count_views(r, face); turn++) {
       dgm_view *view = &r->views[DGM_VIEWS_PER_FACE * face + turn];
-      for (int c = 0; c < 3; c++) view->corners[c] = vertices[TURNS[is_quadrilateral][turn][c]];
+      for (int c = 0; c < 4; c++) view->corners[c] = vertices[TURNS[is_quadrilateral][turn][c]];
       fill_view(r, is_quadrilateral, view);
     }
   }
@@ -92,7 +103,8 @@ static void place_nodes(dgm_reference *r) {
   }
 }
 
-static dgm_status add_factor(dgm_context *context, dgm_reference *r, int dimensions_so_far, int dimension) {
+static dgm_status add_factor(dgm_context *context, dgm_reference *r, int dimensions_so_far,
+                             int dimension) {
   dgm_factor *factor = &r->factors[r->factor_count++];
   DGM_TRY(dgm_factor_build(context, dimension, r->order, factor));
   r->nodes *= factor->nodes;
@@ -114,7 +126,8 @@ static dgm_status build(dgm_context *context, dgm_reference *r) {
   return DGM_OK;
 }
 
-dgm_status dgm_reference_create(dgm_context *context, dgm_shape shape, int order, dgm_reference **reference) {
+dgm_status dgm_reference_create(dgm_context *context, dgm_shape shape, int order,
+                                dgm_reference **reference) {
   dgm_reference *r;
   *reference = NULL;
   DGM_TRY(DGM_NEW(context, r, 1));
@@ -140,7 +153,8 @@ void dgm_reference_destroy(dgm_reference *reference) {
 void dgm_reference_evaluate(const dgm_reference *reference, const double point[3], double *values) {
   int count = 1;
   values[0] = 1;
-  for (const dgm_factor *f = reference->factors; f < reference->factors + reference->factor_count; f++) {
+  for (const dgm_factor *f = reference->factors; f < reference->factors + reference->factor_count;
+       f++) {
     double own[DGM_MAX_TET_NODES];
     dgm_factor_evaluate(f, point, own);
     for (int j = f->nodes - 1; j >= 0; j--)
@@ -157,16 +171,21 @@ static void contract(int64_t outer, int rows, int columns, int64_t inner, const 
   for (int64_t o = 0; o < outer; o++, in += columns * inner)
     for (int row = 0; row < rows; row++, out += inner)
       for (int column = 0; column < columns; column++)
-        for (int64_t i = 0; i < inner; i++) out[i] += matrix[row * columns + column] * in[column * inner + i];
+        for (int64_t i = 0; i < inner; i++)
+          out[i] += matrix[row * columns + column] * in[column * inner + i];
 }
 
-void dgm_reference_apply(const dgm_reference *reference, dgm_matrix matrix, int width, double *values) {
+void dgm_reference_apply(const dgm_reference *reference, dgm_matrix matrix, int width,
+                         double *values) {
   double product[DGM_MAX_WIDTH * DGM_MAX_POINTS];
-  int64_t inner = width, outer = matrix == DGM_FROM_POINTS ? reference->rule.count : reference->nodes;
-  for (const dgm_factor *f = reference->factors; f < reference->factors + reference->factor_count; f++) {
+  int64_t inner = width,
+          outer = matrix == DGM_FROM_POINTS ? reference->rule.count : reference->nodes;
+  for (const dgm_factor *f = reference->factors; f < reference->factors + reference->factor_count;
+       f++) {
     const int rows = dgm_factor_rows(f, matrix), columns = dgm_factor_columns(f, matrix);
     outer /= columns;
-    const bool is_identity = f->dimension == 1 && (matrix == DGM_TO_NODES || matrix == DGM_FROM_NODES);
+    const bool is_identity =
+        f->dimension == 1 && (matrix == DGM_TO_NODES || matrix == DGM_FROM_NODES);
     if (!is_identity) {
       contract(outer, rows, columns, inner, f->matrices[matrix], values, product);
       memcpy(values, product, outer * rows * inner * sizeof *values);

@@ -1,8 +1,9 @@
 /* The polynomials of one order on the reference tetrahedron, prism or hexahedron of shape.h.
  *
  * They are products of factors: a tetrahedron; a triangle and a line; or three lines. Nodes and
- * quadrature points count with the first factor fastest, and faces count through the factors' sides.
- * So a prism's faces 0 to 2 stand opposite those vertices, and 3 and 4 are its bottom and top. */
+ * quadrature points count with the first factor fastest, and faces count through the factors'
+ * sides. So a prism's faces 0 to 2 stand opposite those vertices, and 3 and 4 are its bottom and
+ * top. */
 #ifndef DGM_ELEMENT_REFERENCE_H
 #define DGM_ELEMENT_REFERENCE_H
 
@@ -23,7 +24,7 @@ enum {
  * list its nodes and its two tangential components alike. View DGM_VIEWS_PER_FACE * f is face f's
  * own, which follows the factors. */
 typedef struct dgm_view {
-  uint8_t corners[3];        /* The vertices at the origin and at the end of each axis. */
+  uint8_t corners[4]; /* The vertices at the origin, at the end of each axis and beyond both. */
   uint8_t plus[2], minus[2]; /* An axis is the difference of these two reference axes. */
   int8_t outward;            /* 1 if the axes' cross product points out of the cell, else -1. */
   uint16_t nodes[DGM_MAX_FACE_NODES];
@@ -39,15 +40,23 @@ typedef struct dgm_reference {
   dgm_rule rule;
 } dgm_reference;
 
-dgm_status dgm_reference_create(dgm_context *context, dgm_shape shape, int order, dgm_reference **reference);
+dgm_status dgm_reference_create(dgm_context *context, dgm_shape shape, int order,
+                                dgm_reference **reference);
 void dgm_reference_destroy(dgm_reference *reference);
+
+/* One for each shape of cell that a mesh has, and NULL for the others. */
+typedef struct dgm_references {
+  dgm_reference *of[DGM_CELL_SHAPES];
+  int most_nodes;
+} dgm_references;
 
 /* The value of each basis function at a point. */
 void dgm_reference_evaluate(const dgm_reference *reference, const double point[3], double *values);
 
-/* Multiplies each of up to DGM_MAX_WIDTH columns by a matrix, one factor at a time, in place. `values` is
- * [node or point][width], with room for the longer of the two. */
-void dgm_reference_apply(const dgm_reference *reference, dgm_matrix matrix, int width, double *values);
+/* Multiplies each of up to DGM_MAX_WIDTH columns by a matrix, one factor at a time, in place.
+ * `values` is [node or point][width], with room for the longer of the two. */
+void dgm_reference_apply(const dgm_reference *reference, dgm_matrix matrix, int width,
+                         double *values);
 
 /* The view with these three corners, or -1. */
 int dgm_reference_find_view(const dgm_reference *reference, const uint8_t corners[3]);

@@ -5,9 +5,9 @@
 #include "core/element/reference.h"
 #include "core/physics/problem.h"
 
-/* The part of one distribution that lies in one element. */
+/* The part of one distribution that lies in one cell. */
 typedef struct dgm_current {
-  int32_t element, signal;
+  int32_t element, half, signal;
 } dgm_current;
 
 typedef struct dgm_excitation {
@@ -16,15 +16,16 @@ typedef struct dgm_excitation {
   dgm_waveform *signals; /* Ready to evaluate. Tables are borrowed from the problem. */
   int64_t current_count;
   dgm_current *currents;
-  /* [current][x, y, z][node]: the integral over the element of the current density, per unit of
-   * its signal, times each Bernstein polynomial on the sorted vertices of dgm_tet_of(). */
+  /* [current][node][component], with room for the references' most_nodes: the integral over the
+   * cell of the current density, per unit of its signal, dotted with the gradient of that reference
+   * coordinate and times that node's basis function. */
   double *moments;
   int64_t current_capacity;
 } dgm_excitation;
 
 /* Release the result with dgm_excitation_free(), on failure too. */
 dgm_status dgm_excitation_build(const dgm_problem *problem, const dgm_assignment *assignment,
-                                const dgm_reference *reference, dgm_excitation *excitation);
+                                const dgm_references *references, dgm_excitation *excitation);
 void dgm_excitation_free(dgm_excitation *excitation);
 
 /* Appends a signal, whose index is then signal_count - 1. A pulse is fitted to the excitation's

@@ -55,6 +55,13 @@ typedef struct dgm_assignment {
 dgm_status dgm_problem_assign(const dgm_problem *problem, dgm_assignment *assignment);
 void dgm_assignment_free(dgm_assignment *assignment);
 
+/* What lies across a face that is no wall. */
+static inline dgm_face_link dgm_assignment_across(const dgm_assignment *assignment,
+                                                  const dgm_mesh *mesh, int32_t element, int face) {
+  (void)assignment;
+  return dgm_mesh_links(mesh, element)[face];
+}
+
 /* What fills an element so far: vacuum if nothing does. */
 dgm_material dgm_problem_material(const dgm_problem *problem, int32_t element);
 

@@ -4,24 +4,25 @@
 #include <stdlib.h>
 
 #include "core/base/numbers.h"
-#include "core/base/sort.h"
 #include "core/physics/waveform.h"
-#include "core/scheme/media.h"
-#include "core/scheme/ordering.h"
+#include "core/scheme/assembly.h"
+#include "core/scheme/sources.h"
 
-/* The metric's condition is the square of an element's length over its height. Beyond these ratios,
- * rounding would change it by more than a per cent. */
-static const double MAX_ASPECT[] = {[DGM_DOUBLE] = 1e7, [DGM_SINGLE] = 400};
+/* The metric's condition is the square of an edge's length over the height along it. Beyond these
+ * ratios, rounding would change it by more than a per cent. */
+static const double MAX_SKEW[] = {[DGM_DOUBLE] = 1e7, [DGM_SINGLE] = 400};
 
-static dgm_status check_shapes(const dgm_mesh *mesh) {
-  for (int32_t e = 0; e < mesh->element_count; e++) {
-    const bool is_tet = dgm_mesh_block_of(mesh, e)->shape == DGM_TET;
-    if (!is_tet || !dgm_mesh_is_affine(mesh, e))
-      return dgm_fail(mesh->context, DGM_ERR_INPUT,
-                      "element %" PRId64
-                      " is %s, and this version solves on straight tetrahedra "
-                      "only; mesh with those",
-                      dgm_mesh_number(mesh, e), is_tet ? "curved" : "not a tetrahedron");
+static dgm_status make_references(dgm_discretisation *d, const dgm_mesh_info *info) {
+  const dgm_mesh *mesh = d->problem->mesh;
+  for (dgm_shape element = 0; element < (dgm_shape)DGM_SHAPE_COUNT; element++) {
+    const dgm_shape shape = dgm_cell_shape(element);
+    if (info->elements[element] == 0 || d->references.of[shape]) continue;
+    DGM_TRY(
+        dgm_reference_create(mesh->context, shape, d->problem->order, &d->references.of[shape]));
+    const dgm_reference *r = d->references.of[shape];
+    d->references.most_nodes = (int)dgm_max(d->references.most_nodes, r->nodes);
+    DGM_TRY(dgm_tabulate(mesh, shape, r->nodes, r->positions, &d->at_nodes[shape]));
+    DGM_TRY(dgm_tabulate(mesh, shape, r->rule.count, r->rule.points, &d->at_points[shape]));
   }
   return DGM_OK;
 }
@@ -37,105 +38,54 @@ static void choose_units(dgm_discretisation *d, const dgm_mesh_info *info) {
   d->joules = DGM_EPS0 * pow(d->volts_per_metre, 2) * pow(d->metres, 3);
 }
 
-static double aspect_of(const dgm_tet *tet) {
-  double length = 0, slope = 0;
-  for (int k = 0; k < 3; k++) {
-    length = fmax(length, dgm_dot(tet->edges[k], tet->edges[k]));
-    slope = fmax(slope, dgm_dot(tet->duals[k], tet->duals[k]));
-  }
-  return sqrt(length * slope);
+/* A thin prism or hexahedron with square corners has no skew. */
+static double skew_of(const double g[6]) {
+  const double minors[3] = {g[3] * g[5] - g[4] * g[4], g[0] * g[5] - g[2] * g[2],
+                            g[0] * g[3] - g[1] * g[1]};
+  const double det =
+      g[0] * minors[0] - g[1] * (g[1] * g[5] - g[2] * g[4]) + g[2] * (g[1] * g[4] - g[2] * g[3]);
+  return sqrt(fmax(fmax(fabs(g[0] * minors[0]), fabs(g[3] * minors[1])), fabs(g[5] * minors[2])) /
+              fabs(det));
 }
 
-static void fill_slot(dgm_discretisation *d, int32_t element, const dgm_tet *tet) {
+static dgm_status check_skew(const dgm_discretisation *d, dgm_shape shape,
+                             dgm_precision precision) {
   const dgm_mesh *mesh = d->problem->mesh;
-  const int32_t slot = d->slot_of[element];
-  double *metric = d->system.metrics[slot];
-  for (int i = 0; i < 3; i++)
-    for (int j = i; j < 3; j++)
-      *metric++ = dgm_dot(tet->edges[i], tet->edges[j]) * d->metres / tet->det;
-  for (int f = 0; f < 4; f++) {
-    if (d->assignment.boundary_of[element][tet->vertices[f]] != DGM_BOUNDARY_NONE) continue;
-    const dgm_face_link far = dgm_mesh_links(mesh, element)[tet->vertices[f]];
-    d->system.links[slot][f] =
-        dgm_system_link(d->slot_of[far.element], dgm_tet_sorted_face(mesh, far.element, far.face));
+  const dgm_part *part = &d->whole.system.parts[shape];
+  for (int32_t slot = 0; slot < part->slot_count; slot++) {
+    const double skew = skew_of(part->metrics[slot]);
+    if (skew <= MAX_SKEW[precision]) continue;
+    const int32_t element = d->whole.cells[shape][slot].element;
+    double centre[3];
+    dgm_mesh_centre(mesh, element, centre);
+    return dgm_fail(mesh->context, DGM_ERR_INPUT,
+                    "element %" PRId64
+                    " at (%g, %g, %g) m is %.0f times as long as it is high, and "
+                    "this precision resolves %g; %simprove the mesh there",
+                    dgm_mesh_number(mesh, element), centre[0], centre[1], centre[2], skew,
+                    MAX_SKEW[precision],
+                    precision == DGM_SINGLE ? "use double precision, or " : "");
   }
-}
-
-static dgm_status fill_slots(dgm_discretisation *d, dgm_precision precision) {
-  const dgm_mesh *mesh = d->problem->mesh;
-  DGM_TRY(dgm_system_allocate_slots(mesh->context, &d->system));
-  int32_t too_flat = mesh->element_count;
-#pragma omp parallel for reduction(min : too_flat) if (mesh->element_count > DGM_WORTH_THREADS)
-  for (int32_t e = 0; e < mesh->element_count; e++) {
-    const dgm_tet tet = dgm_tet_of(mesh, e);
-    fill_slot(d, e, &tet);
-    if (aspect_of(&tet) > MAX_ASPECT[precision] && e < too_flat) too_flat = e;
-  }
-  if (too_flat == mesh->element_count) return DGM_OK;
-  const dgm_tet tet = dgm_tet_of(mesh, too_flat);
-  return dgm_fail(mesh->context, DGM_ERR_INPUT,
-                  "element %" PRId64
-                  " at (%g, %g, %g) m is %.0f times as long as it is high, and "
-                  "this precision resolves %g; %simprove the mesh there",
-                  dgm_mesh_number(mesh, too_flat), tet.origin[0], tet.origin[1], tet.origin[2],
-                  aspect_of(&tet), MAX_ASPECT[precision],
-                  precision == DGM_SINGLE ? "use double precision, or " : "");
-}
-
-/* dE/dt = -J / eps, with J projected on the element's polynomials. */
-static void fill_term(const dgm_discretisation *d, int64_t current, double (*rates)[2]) {
-  const int n = d->reference->nodes;
-  const int32_t element = d->excitation.currents[current].element;
-  const double *moments = d->excitation.moments + current * 3 * n;
-  const dgm_tet tet = dgm_tet_of(d->problem->mesh, element);
-  const double eps = DGM_EPS0 * d->assignment.materials[d->assignment.material_of[element]].eps_r;
-  for (int i = 0; i < n; i++) {
-    double e[3] = {0}, covariant[3][2];
-    for (int x = 0; x < 3; x++) {
-      for (int j = 0; j < n; j++)
-        e[x] += d->reference->inverse_mass[i * n + j] * moments[x * n + j];
-      e[x] *= -d->seconds / (eps * fabs(tet.det));
-    }
-    dgm_to_covariant(d, &tet, e, (const double[3]){0}, covariant);
-    for (int c = 0; c < 3; c++) rates[c * n + i][0] = covariant[c][0];
-  }
-}
-
-static dgm_status fill_terms(dgm_discretisation *d) {
-  dgm_context *context = d->problem->context;
-  dgm_system *system = &d->system;
-  const int64_t count = d->excitation.current_count, values = dgm_system_slot_values(system);
-  system->signal_count = d->excitation.signal_count;
-  system->term_count = (int32_t)count;
-  DGM_TRY(DGM_NEW(context, system->terms, count));
-  DGM_TRY(DGM_NEW(context, system->term_rates, count * values));
-  dgm_keyed *by_slot;
-  DGM_TRY(DGM_NEW(context, by_slot, count));
-  for (int64_t i = 0; i < count; i++)
-    by_slot[i] = (dgm_keyed){d->slot_of[d->excitation.currents[i].element], i};
-  const dgm_status status = dgm_sort(context, count, by_slot);
-  for (int64_t i = 0; i < count; i++) {
-    system->terms[i] =
-        (dgm_source_term){(int32_t)by_slot[i].key, d->excitation.currents[by_slot[i].item].signal};
-    fill_term(d, by_slot[i].item, (double(*)[2])(system->term_rates + i * values));
-  }
-  free(by_slot);
-  return status;
+  return DGM_OK;
 }
 
 static dgm_status fill_probes(dgm_discretisation *d) {
   const dgm_problem *problem = d->problem;
-  dgm_system *system = &d->system;
-  const int64_t nodes = d->reference->nodes;
+  dgm_system *system = &d->whole.system;
+  const int64_t room = system->most_nodes;
   system->probe_count = problem->probe_count;
-  DGM_TRY(DGM_NEW(problem->context, system->probe_slots, problem->probe_count));
-  DGM_TRY(DGM_NEW(problem->context, system->probe_weights, problem->probe_count * nodes));
+  DGM_TRY(DGM_NEW(problem->context, system->probes, problem->probe_count));
+  DGM_TRY(DGM_NEW(problem->context, system->probe_weights, problem->probe_count * room));
+  DGM_TRY(DGM_NEW(problem->context, d->probe_charts, problem->probe_count));
   for (int p = 0; p < problem->probe_count; p++) {
-    const dgm_tet tet = dgm_tet_of(problem->mesh, problem->probes[p].element);
-    double barycentric[4];
-    dgm_tet_barycentric(&tet, problem->probes[p].at, barycentric);
-    dgm_reference_evaluate(d->reference, barycentric, system->probe_weights + p * nodes);
-    system->probe_slots[p] = d->slot_of[problem->probes[p].element];
+    double r[3];
+    const dgm_cell cell =
+        dgm_cell_at(problem->mesh, problem->probes[p].element, problem->probes[p].at, r);
+    dgm_cell_map map;
+    dgm_cell_map_load(&map, problem->mesh, &cell);
+    d->probe_charts[p] = dgm_cell_chart(&map, r);
+    dgm_reference_evaluate(d->references.of[cell.shape], r, system->probe_weights + p * room);
+    system->probes[p] = (dgm_probe){cell.shape, d->whole.slot_of[cell.element] + cell.half};
   }
   return DGM_OK;
 }
@@ -146,45 +96,46 @@ dgm_status dgm_discretise(const dgm_problem *problem, dgm_precision precision,
   *d = (dgm_discretisation){.problem = problem};
   dgm_mesh_info info;
   DGM_TRY(dgm_mesh_get_info(problem->mesh, &info));
-  DGM_TRY(check_shapes(problem->mesh));
   DGM_TRY(dgm_problem_assign(problem, &d->assignment));
-  DGM_TRY(dgm_reference_create(problem->context, problem->order, &d->reference));
-  d->system.reference = d->reference;
-  DGM_TRY(dgm_excitation_build(problem, &d->assignment, d->reference, &d->excitation));
+  DGM_TRY(make_references(d, &info));
+  DGM_TRY(dgm_excitation_build(problem, &d->assignment, &d->references, &d->excitation));
   choose_units(d, &info);
-  DGM_TRY(dgm_order_elements(d, &info));
-  DGM_TRY(fill_slots(d, precision));
-  DGM_TRY(dgm_collect_media(d));
-  DGM_TRY(fill_terms(d));
+  DGM_TRY(dgm_assemble(d, problem->mesh->element_count, NULL, &d->whole));
+  for (dgm_shape shape = 0; shape < (dgm_shape)DGM_CELL_SHAPES; shape++)
+    DGM_TRY(check_skew(d, shape, precision));
+  DGM_TRY(dgm_fill_source_terms(d));
   return fill_probes(d);
 }
 
 void dgm_discretisation_free(dgm_discretisation *discretisation) {
-  dgm_system_free(&discretisation->system);
+  dgm_assembly_free(&discretisation->whole);
   dgm_excitation_free(&discretisation->excitation);
   dgm_assignment_free(&discretisation->assignment);
-  dgm_reference_destroy(discretisation->reference);
-  free(discretisation->slot_of);
-  free(discretisation->element_of);
+  for (int shape = 0; shape < DGM_CELL_SHAPES; shape++) {
+    dgm_tabulation_free(&discretisation->at_nodes[shape]);
+    dgm_tabulation_free(&discretisation->at_points[shape]);
+    dgm_reference_destroy(discretisation->references.of[shape]);
+  }
+  free(discretisation->probe_charts);
 }
 
-void dgm_to_covariant(const dgm_discretisation *discretisation, const dgm_tet *tet,
+void dgm_to_covariant(const dgm_discretisation *discretisation, const dgm_chart *chart,
                       const double e[3], const double h[3], double covariant[3][2]) {
   const double per_volt = 1 / (discretisation->metres * discretisation->volts_per_metre);
   for (int c = 0; c < 3; c++) {
-    covariant[c][0] = per_volt * dgm_dot(tet->edges[c], e);
-    covariant[c][1] = per_volt * DGM_Z0 * dgm_dot(tet->edges[c], h);
+    covariant[c][0] = per_volt * dgm_dot(chart->edges[c], e);
+    covariant[c][1] = per_volt * DGM_Z0 * dgm_dot(chart->edges[c], h);
   }
 }
 
-void dgm_to_cartesian(const dgm_discretisation *discretisation, const dgm_tet *tet,
+void dgm_to_cartesian(const dgm_discretisation *discretisation, const dgm_chart *chart,
                       const double covariant[3][2], double e[3], double h[3]) {
   const double volts = discretisation->metres * discretisation->volts_per_metre;
   for (int x = 0; x < 3; x++) {
     e[x] = h[x] = 0;
     for (int c = 0; c < 3; c++) {
-      e[x] += volts * covariant[c][0] * tet->duals[c][x];
-      h[x] += volts * (1 / DGM_Z0) * covariant[c][1] * tet->duals[c][x];
+      e[x] += volts * covariant[c][0] * chart->duals[c][x];
+      h[x] += volts * (1 / DGM_Z0) * covariant[c][1] * chart->duals[c][x];
     }
   }
 }

@@ -1,57 +1,12 @@
 #include "core/scheme/media.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-#include "core/base/numbers.h"
+#include "core/base/hash_map.h"
+#include "core/base/list.h"
 
 /* Full upwinding is 1. This much allows a step 1.6 times as long and still damps grid noise. */
 static const double UPWINDING = 0.7;
-
-/* All that sets an element's medium. */
-typedef struct surroundings {
-  int32_t material;
-  int32_t beyond[4]; /* The material across each sorted face, or minus its dgm_boundary. */
-} surroundings;
-
-/* The distinct surroundings, found through an open-addressed hash table of twice their capacity. */
-typedef struct catalogue {
-  int64_t count, capacity;
-  surroundings *entries;
-  int32_t *table; /* An entry's index plus 1. */
-} catalogue;
-
-static surroundings surroundings_of(const dgm_discretisation *d, int32_t element) {
-  const dgm_mesh *mesh = d->problem->mesh;
-  const dgm_face_link *links = dgm_mesh_links(mesh, element);
-  surroundings s = {.material = d->assignment.material_of[element]};
-  for (int f = 0; f < 4; f++) {
-    const int boundary = d->assignment.boundary_of[element][f];
-    s.beyond[dgm_tet_sorted_face(mesh, element, f)] =
-        boundary == DGM_BOUNDARY_NONE ? d->assignment.material_of[links[f].element] : -boundary;
-  }
-  return s;
-}
-
-static int32_t *find(const catalogue *c, const surroundings *s) {
-  uint64_t hash = (uint64_t)s->material;
-  for (int f = 0; f < 4; f++) hash = dgm_mix(hash) + (uint64_t)s->beyond[f];
-  for (hash = dgm_mix(hash);; hash++) {
-    int32_t *cell = &c->table[hash & (2 * c->capacity - 1)];
-    if (*cell == 0 || memcmp(&c->entries[*cell - 1], s, sizeof *s) == 0) return cell;
-  }
-}
-
-static dgm_status grow(dgm_context *context, catalogue *c) {
-  c->capacity = dgm_max(64, 2 * c->capacity);
-  surroundings *entries = dgm_reallocate(context, c->entries, c->capacity, sizeof *entries);
-  if (!entries) return DGM_ERR_MEMORY;
-  c->entries = entries;
-  free(c->table);
-  DGM_TRY(DGM_NEW(context, c->table, 2 * c->capacity));
-  for (int32_t i = 0; i < c->count; i++) *find(c, &c->entries[i]) = i + 1;
-  return DGM_OK;
-}
 
 static double impedance(const dgm_material *material) {
   return sqrt(material->mu_r / material->eps_r);
@@ -68,45 +23,62 @@ static double far_share(const dgm_assignment *assignment, double own, int32_t be
   return far / (far + own);
 }
 
-static dgm_medium medium_in(const dgm_discretisation *d, const surroundings *s) {
+dgm_coupling dgm_coupling_of(const dgm_assignment *assignment, int32_t material, int32_t beyond,
+                             const dgm_view *view) {
+  if (beyond == DGM_BEYOND_SEAM) return (dgm_coupling){.central = {view->outward, view->outward}};
+  const double own = impedance(&assignment->materials[material]),
+               share = far_share(assignment, own, beyond);
+  const double upwinding = beyond == -DGM_BOUNDARY_ABSORBING ? 1 : UPWINDING;
+  return (dgm_coupling){.central = {view->outward * (1 - share), view->outward * share},
+                        .penalty = {-upwinding * share * own, upwinding * (1 - share) / own}};
+}
+
+static dgm_medium medium_in(const dgm_discretisation *d, const dgm_reference *r,
+                            const dgm_surroundings *s) {
   const dgm_material *material = &d->assignment.materials[s->material];
-  const double own = impedance(material);
   dgm_medium medium = {.response = {1 / material->eps_r, -1 / material->mu_r},
                        .loss = {material->sigma * DGM_Z0 * d->metres / material->eps_r, 0}};
-  for (int f = 0; f < 4; f++) {
-    const double share = far_share(&d->assignment, own, s->beyond[f]);
-    const double upwinding = s->beyond[f] == -DGM_BOUNDARY_ABSORBING ? 1 : UPWINDING;
-    const double outward = f % 2 ? -1 : 1; /* Of the cross product of the face's two edges. */
-    medium.faces[f].central[0] = outward * (1 - share);
-    medium.faces[f].central[1] = outward * share;
-    medium.faces[f].penalty[0] = -upwinding * share * own;
-    medium.faces[f].penalty[1] = upwinding * (1 - share) / own;
-  }
+  for (int f = 0; f < r->faces; f++)
+    medium.faces[f] =
+        dgm_coupling_of(&d->assignment, s->material, s->beyond[f], dgm_own_view(r, f));
   return medium;
 }
 
-static dgm_status collect(dgm_discretisation *d, catalogue *c) {
-  dgm_context *context = d->problem->context;
-  for (int32_t e = 0; e < d->problem->mesh->element_count; e++) {
-    if (c->count == c->capacity) DGM_TRY(grow(context, c));
-    const surroundings s = surroundings_of(d, e);
-    int32_t *cell = find(c, &s);
-    if (*cell == 0) {
-      c->entries[c->count++] = s;
-      *cell = (int32_t)c->count;
-    }
-    d->system.medium_of[d->slot_of[e]] = *cell - 1;
-  }
-  DGM_TRY(DGM_NEW(context, d->system.media, c->count));
-  d->system.medium_count = (int32_t)c->count;
-  for (int32_t i = 0; i < c->count; i++) d->system.media[i] = medium_in(d, &c->entries[i]);
+/* The first slot whose surroundings are the same. */
+static dgm_status find_first(dgm_context *context, dgm_hash_map *seen, const dgm_surroundings *all,
+                             int32_t slot, int64_t *first) {
+  uint64_t key = (uint64_t)all[slot].material;
+  for (int f = 0; f < DGM_MAX_FACES; f++)
+    key = key * 0x9e3779b97f4a7c15U + (uint64_t)all[slot].beyond[f];
+  do {
+    *first = slot;
+    DGM_TRY(dgm_hash_map_intern(context, seen, key++, first));
+  } while (memcmp(&all[*first], &all[slot], sizeof *all) != 0);
   return DGM_OK;
 }
 
-dgm_status dgm_collect_media(dgm_discretisation *discretisation) {
-  catalogue c = {0};
-  const dgm_status status = collect(discretisation, &c);
-  free(c.entries);
-  free(c.table);
+static dgm_status add_media(dgm_assembly *a, dgm_shape shape, const dgm_surroundings *surroundings,
+                            dgm_hash_map *seen) {
+  dgm_context *context = a->discretisation->problem->context;
+  dgm_system *system = &a->system;
+  dgm_part *part = &system->parts[shape];
+  int64_t capacity = system->medium_count, first;
+  for (int32_t slot = 0; slot < part->slot_count; slot++) {
+    if (a->cells[shape][slot].element == DGM_NO_ELEMENT) continue;
+    DGM_TRY(find_first(context, seen, surroundings, slot, &first));
+    part->medium_of[slot] = first < slot ? part->medium_of[first] : system->medium_count;
+    if (first < slot) continue;
+    DGM_TRY(DGM_GROW(context, system->media, capacity, system->medium_count + 1));
+    system->media[system->medium_count++] =
+        medium_in(a->discretisation, part->reference, &surroundings[slot]);
+  }
+  return DGM_OK;
+}
+
+dgm_status dgm_add_media(dgm_assembly *assembly, dgm_shape shape,
+                         const dgm_surroundings *surroundings) {
+  dgm_hash_map seen = {0};
+  const dgm_status status = add_media(assembly, shape, surroundings, &seen);
+  dgm_hash_map_release(&seen);
   return status;
 }

@@ -4,7 +4,20 @@
 
 #include "core/scheme/discretisation.h"
 
-/* Fills the system's media and medium_of, with one medium for all elements that are alike. */
-dgm_status dgm_collect_media(dgm_discretisation *discretisation);
+enum { DGM_BEYOND_SEAM = INT32_MIN };
+
+/* All that sets a cell's medium. */
+typedef struct dgm_surroundings {
+  int32_t material;
+  int32_t beyond[DGM_MAX_FACES]; /* A material, minus a dgm_boundary, or DGM_BEYOND_SEAM. */
+} dgm_surroundings;
+
+dgm_coupling dgm_coupling_of(const dgm_assignment *assignment, int32_t material, int32_t beyond,
+                             const dgm_view *view);
+
+/* Appends to the system's media and fills the part's medium_of, with one medium for all of its
+ * cells that are alike. */
+dgm_status dgm_add_media(dgm_assembly *assembly, dgm_shape shape,
+                         const dgm_surroundings *surroundings);
 
 #endif

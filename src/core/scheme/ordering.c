@@ -1,12 +1,11 @@
 #include "core/scheme/ordering.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 #include "core/base/numbers.h"
 #include "core/base/sort.h"
 
-enum { AXIS_BITS = 18, CURVE_BITS = 3 * AXIS_BITS, MAX_SLOTS = 1 << 30 };
+enum { AXIS_BITS = 18, CURVE_BITS = 3 * AXIS_BITS };
 
 /* Skilling, "Programming the Hilbert curve" (2004). */
 static uint64_t hilbert_index(uint32_t cell[3]) {
@@ -23,63 +22,86 @@ static uint64_t hilbert_index(uint32_t cell[3]) {
   return index;
 }
 
-/* The group in the high bits, and the place on the curve below. */
-static uint64_t sort_key(const dgm_mesh *mesh, const dgm_mesh_info *info, int32_t element) {
-  const int32_t *nodes = dgm_mesh_nodes(mesh, element);
-  double extent = 0;
-  for (int x = 0; x < 3; x++) extent = fmax(extent, info->max[x] - info->min[x]);
-  uint32_t cell[3];
+typedef struct cube {
+  double corner[3], cells_per_metre;
+} cube;
+
+static cube cube_around(const dgm_mesh *mesh) {
+  double min[3], max[3], extent = 0;
+  dgm_mesh_extent(mesh, min, max);
+  cube c;
   for (int x = 0; x < 3; x++) {
-    double offset = 0;
-    for (int v = 0; v < 4; v++) offset += (mesh->xyz[nodes[v]][x] - info->min[x]) / 4;
-    cell[x] = (uint32_t)(offset / extent * ((1 << AXIS_BITS) - 1));
+    extent = fmax(extent, max[x] - min[x]);
+    c.corner[x] = min[x] * dgm_mesh_metres(mesh);
   }
-  return (uint64_t)dgm_mesh_block_of(mesh, element)->shape << CURVE_BITS | hilbert_index(cell);
+  c.cells_per_metre = ((1 << AXIS_BITS) - 1) / (extent * dgm_mesh_metres(mesh));
+  return c;
 }
 
-static bool starts_group(const dgm_keyed *sorted, int32_t i) {
-  return i == 0 || sorted[i].key >> CURVE_BITS != sorted[i - 1].key >> CURVE_BITS;
+/* The part and group in the high bits, and the place on the curve below. */
+static uint64_t sort_key(const dgm_mesh *mesh, const cube *c, int32_t element) {
+  double centre[3];
+  dgm_mesh_centre(mesh, element, centre);
+  uint32_t cell[3];
+  for (int x = 0; x < 3; x++) cell[x] = (uint32_t)((centre[x] - c->corner[x]) * c->cells_per_metre);
+  const uint64_t shape = dgm_cell_shape(dgm_mesh_block_of(mesh, element)->shape);
+  const uint64_t group = dgm_mesh_is_affine(mesh, element) ? DGM_AFFINE : DGM_CURVED;
+  return (shape * DGM_GROUPS + group) << CURVE_BITS | hilbert_index(cell);
 }
 
-static dgm_status assign_slots(dgm_discretisation *d, const dgm_keyed *sorted) {
-  const dgm_mesh *mesh = d->problem->mesh;
-  dgm_system *system = &d->system;
-  int groups = 0;
-  for (int32_t i = 0; i < mesh->element_count; i++) groups += starts_group(sorted, i);
-  if (mesh->element_count + (groups + 1) * (int64_t)DGM_SLOT_ALIGNMENT > MAX_SLOTS)
-    return dgm_fail(mesh->context, DGM_ERR_MEMORY,
-                    "%" PRId32
-                    " elements are more than one solver can number; use fewer, "
-                    "at a higher order",
-                    mesh->element_count);
-  DGM_TRY(DGM_NEW(mesh->context, system->groups, groups));
-  DGM_TRY(DGM_NEW(mesh->context, d->slot_of, mesh->element_count));
-  int32_t slot = 0;
-  for (int32_t i = 0; i < mesh->element_count; i++) {
-    if (starts_group(sorted, i)) {
-      slot = (int32_t)dgm_round_up(slot, DGM_SLOT_ALIGNMENT);
-      system->groups[system->group_count++] =
-          (dgm_group){.shape = (dgm_shape)(sorted[i].key >> CURVE_BITS), .first = slot};
-    }
-    system->groups[system->group_count - 1].count++;
-    d->slot_of[sorted[i].item] = slot++;
+static dgm_shape shape_of(uint64_t key) { return (dgm_shape)((key >> CURVE_BITS) / DGM_GROUPS); }
+
+static dgm_group *group_of(dgm_assembly *a, uint64_t key) {
+  return &a->system.parts[shape_of(key)].groups[(key >> CURVE_BITS) % DGM_GROUPS];
+}
+
+static dgm_status allocate_parts(dgm_assembly *a) {
+  const dgm_mesh *mesh = a->discretisation->problem->mesh;
+  for (int shape = 0; shape < DGM_CELL_SHAPES; shape++) {
+    dgm_part *part = &a->system.parts[shape];
+    if (dgm_part_cells(part) == 0) continue;
+    part->reference = a->discretisation->references.of[shape];
+    DGM_TRY(dgm_part_allocate(mesh->context, part));
+    DGM_TRY(DGM_NEW(mesh->context, a->cells[shape], part->slot_count));
+    for (int32_t slot = 0; slot < part->slot_count; slot++)
+      a->cells[shape][slot].element = DGM_NO_ELEMENT;
   }
-  system->slot_count = dgm_system_slots_with_ghosts(slot);
-  DGM_TRY(DGM_NEW(mesh->context, d->element_of, system->slot_count));
-  for (slot = 0; slot < system->slot_count; slot++) d->element_of[slot] = DGM_NO_ELEMENT;
-  for (int32_t e = 0; e < mesh->element_count; e++) d->element_of[d->slot_of[e]] = e;
   return DGM_OK;
 }
 
-dgm_status dgm_order_elements(dgm_discretisation *discretisation, const dgm_mesh_info *info) {
-  const dgm_mesh *mesh = discretisation->problem->mesh;
+static dgm_status assign_slots(dgm_assembly *a, int32_t count, const dgm_keyed *sorted) {
+  const dgm_mesh *mesh = a->discretisation->problem->mesh;
+  DGM_TRY(DGM_NEW(mesh->context, a->slot_of, mesh->element_count));
+  for (int32_t e = 0; e < mesh->element_count; e++) a->slot_of[e] = DGM_LEFT_OUT;
+  for (int32_t i = 0; i < count; i++) {
+    dgm_group *group = group_of(a, sorted[i].key);
+    a->slot_of[sorted[i].item] = group->count;
+    group->count += dgm_mesh_halves(mesh, (int32_t)sorted[i].item);
+  }
+  DGM_TRY(allocate_parts(a));
+#pragma omp parallel for if (count > DGM_WORTH_THREADS)
+  for (int32_t i = 0; i < count; i++) {
+    const int32_t element = (int32_t)sorted[i].item;
+    a->slot_of[element] += group_of(a, sorted[i].key)->first;
+    for (int half = 0; half < dgm_mesh_halves(mesh, element); half++)
+      a->cells[shape_of(sorted[i].key)][a->slot_of[element] + half] =
+          dgm_cell_of(mesh, element, half);
+  }
+  return DGM_OK;
+}
+
+dgm_status dgm_order_cells(dgm_assembly *assembly, int32_t count, const int32_t *elements) {
+  const dgm_mesh *mesh = assembly->discretisation->problem->mesh;
+  const cube c = cube_around(mesh);
   dgm_keyed *keys;
-  DGM_TRY(DGM_NEW(mesh->context, keys, mesh->element_count));
-#pragma omp parallel for if (mesh->element_count > DGM_WORTH_THREADS)
-  for (int32_t e = 0; e < mesh->element_count; e++)
-    keys[e] = (dgm_keyed){sort_key(mesh, info, e), e};
-  dgm_status status = dgm_sort(mesh->context, mesh->element_count, keys);
-  if (status == DGM_OK) status = assign_slots(discretisation, keys);
+  DGM_TRY(DGM_NEW(mesh->context, keys, count));
+#pragma omp parallel for if (count > DGM_WORTH_THREADS)
+  for (int32_t i = 0; i < count; i++) {
+    const int32_t element = elements ? elements[i] : i;
+    keys[i] = (dgm_keyed){sort_key(mesh, &c, element), element};
+  }
+  dgm_status status = dgm_sort(mesh->context, count, keys);
+  if (status == DGM_OK) status = assign_slots(assembly, count, keys);
   free(keys);
   return status;
 }

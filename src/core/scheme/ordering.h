@@ -1,11 +1,11 @@
-/* Which slot each element gets. */
+/* Which slot each cell gets. */
 #ifndef DGM_SCHEME_ORDERING_H
 #define DGM_SCHEME_ORDERING_H
 
 #include "core/scheme/discretisation.h"
 
-/* Sorts the elements into groups, and along a Hilbert curve within each, so that most neighbours
- * are close in memory. Fills slot_of, element_of and the system's groups and slot_count. */
-dgm_status dgm_order_elements(dgm_discretisation *discretisation, const dgm_mesh_info *info);
+/* Sorts the cells of the listed elements, or of all, into parts and groups, and along a Hilbert
+ * curve within each, so that most neighbours are close in memory. Allocates the parts. */
+dgm_status dgm_order_cells(dgm_assembly *assembly, int32_t count, const int32_t *elements);
 
 #endif

@@ -1,7 +1,7 @@
 /* The formulas of one stage, for every back end.
  *
- * Fields are (E, H) pairs of covariant components, the projections on an element's three edges from
- * vertex 0. In these the curl and the central flux need no geometry. With K the curl plus the
+ * Fields are (E, H) pairs of covariant components, the projections on the derivatives of a cell's
+ * map. In these the curl and the central flux need no geometry. With K the curl plus the
  * lifted fluxes and g the metric,
  *
  *     dE/dt = g K_H / eps - (sigma / eps) E,        dH/dt = -g K_E / mu.
@@ -47,9 +47,11 @@ DGM_INLINE int dgm_trace_component(int face, int edge) {
 /* A flux along those two edges adds to the same components, and this to component 0 on face 0. */
 DGM_ON_PAIRS dgm_pair dgm_slanted_flux(const dgm_pair flux[2]) { return -(flux[0] + flux[1]); }
 
+/* The functions above and the next are for tetrahedra; the rest serve every shape. */
+
 /* The face's own metric (11, 12, 22), scaled to determinant 1, from g (00, 01, 02, 11, 12, 22).
- * Returns the scale, which is the element's height above the face. */
-DGM_ON_SCALARS dgm_scalar dgm_face_metric(int face, const dgm_scalar g[6], dgm_scalar metric[3]) {
+ *  */
+DGM_ON_SCALARS void dgm_face_metric(int face, const dgm_scalar g[6], dgm_scalar metric[3]) {
   const dgm_scalar g00 = g[0], g01 = g[1], g02 = g[2], g11 = g[3], g12 = g[4], g22 = g[5];
   const dgm_scalar a = face == 0 ? (g11 - g01) + (g00 - g01) : face == 1 ? g11 : g00;
   const dgm_scalar b = face == 0   ? (g12 - g01) + (g00 - g02)
@@ -61,7 +63,6 @@ DGM_ON_SCALARS dgm_scalar dgm_face_metric(int face, const dgm_scalar g[6], dgm_s
   metric[0] = a * scale;
   metric[1] = b * scale;
   metric[2] = d * scale;
-  return scale;
 }
 
 /* The flux from the jump in the trace, far side less own side: n x jump, and the upwind penalty.

@@ -16,9 +16,11 @@ typedef struct dgm_mesh_ops {
   dgm_status (*create)(dgm_context *context, const dgm_system *system, const dgm_plan *plan,
                        dgm_engine **engine);
 
-  /* Copy the state's coefficients in the listed slots to and from the host. */
-  dgm_status (*gather)(dgm_engine *engine, int count, const int32_t *slots, double *values);
-  dgm_status (*scatter)(dgm_engine *engine, int count, const int32_t *slots, const double *values);
+  /* Copy the state's coefficients in listed slots of one part to and from the host. */
+  dgm_status (*gather)(dgm_engine *engine, dgm_shape shape, int count, const int32_t *slots,
+                       double *values);
+  dgm_status (*scatter)(dgm_engine *engine, dgm_shape shape, int count, const int32_t *slots,
+                        const double *values);
 } dgm_mesh_ops;
 
 const dgm_mesh_ops *dgm_cpu_mesh_ops(void);

@@ -1,21 +1,21 @@
 /* A solver made from a problem on a mesh. */
+#include "core/base/numbers.h"
 #include "core/stepping/plan.h"
 #include "core/stepping/spectrum.h"
 
 static dgm_status create_engine(dgm_solver *solver, dgm_engine **engine) {
-  return solver->mesh_ops->create(solver->context, &solver->discretisation.system, &solver->plan,
-                                  engine);
+  return solver->mesh_ops->create(solver->context, &solver->discretisation.whole.system,
+                                  &solver->plan, engine);
 }
 
 static void convert_samples(const dgm_solver *solver, int count, const double *samples,
                             double *rows, int64_t stride) {
   const dgm_discretisation *d = &solver->discretisation;
   for (int64_t p = 0; p < solver->plan.probes; p++) {
-    const dgm_tet tet = dgm_tet_of(d->problem->mesh, d->problem->probes[p].element);
     for (int i = 0; i < count; i++) {
       const double *covariant = samples + i * solver->sample_values + 6 * p;
       double *e = rows + i * stride + 6 * p;
-      dgm_to_cartesian(d, &tet, (const double(*)[2])covariant, e, e + 3);
+      dgm_to_cartesian(d, &d->probe_charts[p], (const double(*)[2])covariant, e, e + 3);
     }
   }
 }
@@ -29,28 +29,38 @@ static void name_limiting_elements(const dgm_discretisation *d, const dgm_spectr
   for (int i = 0; i < DGM_LIMITING_ELEMENTS; i++) {
     plan->limiting_elements[i] = -1;
     if (spectrum->stiffest[i] < 0) continue;
-    const int32_t element = d->element_of[spectrum->stiffest[i]];
-    const dgm_tet tet = dgm_tet_of(d->problem->mesh, element);
+    const int32_t element = spectrum->stiffest[i];
     plan->limiting_elements[i] = dgm_mesh_number(d->problem->mesh, element);
-    dgm_tet_centre(&tet, plan->limiting_centres[i]);
+    dgm_mesh_centre(d->problem->mesh, element, plan->limiting_centres[i]);
+  }
+}
+
+static void count_nodes(const dgm_discretisation *d, dgm_plan *plan) {
+  const dgm_mesh *mesh = d->problem->mesh;
+  for (const dgm_mesh_block *block = mesh->blocks; block < mesh->blocks + mesh->block_count;
+       block++) {
+    const int nodes =
+        dgm_mesh_halves(mesh, block->first) * d->references.of[dgm_cell_shape(block->shape)]->nodes;
+    plan->shape_nodes[block->shape] = nodes;
+    plan->nodes_per_element = (int)dgm_max(plan->nodes_per_element, nodes);
   }
 }
 
 static dgm_status make_plan(dgm_solver *solver, const dgm_options *options) {
-  const dgm_system *system = &solver->discretisation.system;
+  const dgm_system *system = &solver->discretisation.whole.system;
   dgm_plan *plan = &solver->plan;
   DGM_TRY(dgm_begin_plan(solver, options));
-  plan->order = system->reference->order;
-  plan->nodes_per_element = system->reference->nodes;
+  plan->order = system->order;
+  count_nodes(&solver->discretisation, plan);
   plan->probes = system->probe_count;
   plan->elements = solver->discretisation.problem->mesh->element_count;
-  plan->unknowns = plan->elements * dgm_system_slot_values(system);
+  plan->unknowns = dgm_system_unknowns(system);
   solver->mesh_ops = plan->backend == DGM_BACKEND_GPU ? dgm_gpu_mesh_ops() : dgm_cpu_mesh_ops();
   DGM_TRY(solver->mesh_ops->plan(solver->context, system, plan));
   dgm_spectrum spectrum;
-  DGM_TRY(dgm_estimate_spectrum(solver->context, system, plan->threads, &spectrum));
+  DGM_TRY(dgm_estimate_spectrum(&solver->discretisation, plan->threads, &spectrum));
   if (plan->backend == DGM_BACKEND_CPU)
-    plan->seconds_per_step = DGM_STAGES * spectrum.seconds_per_slot * (double)plan->elements *
+    plan->seconds_per_step = DGM_STAGES * spectrum.seconds_per_unknown * (double)plan->unknowns *
                              (plan->precision == DGM_SINGLE ? 0.6 : 1);
   name_limiting_elements(&solver->discretisation, &spectrum, plan);
   return dgm_choose_time_step(solver, spectrum.radius, options->time_step);
@@ -63,7 +73,7 @@ static dgm_status set_up(dgm_solver *solver, const dgm_problem *problem,
   solver->seconds = d->seconds;
   solver->signal_count = d->excitation.signal_count;
   solver->signals = d->excitation.signals;
-  solver->sample_values = 6 * (int64_t)d->system.probe_count;
+  solver->sample_values = 6 * (int64_t)d->whole.system.probe_count;
   return make_plan(solver, options);
 }
 

@@ -1,0 +1,191 @@
+/* Each side integrates the same flux exactly against its own polynomials, so a seam conserves
+ * energy as a link does. Where a quadrilateral meets the halves of a pyramid, each half is a seam.
+ */
+#include "core/scheme/seams.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/base/list.h"
+#include "core/scheme/faces.h"
+
+typedef enum extent { TRIANGLE, QUADRILATERAL, HALF_QUADRILATERAL, EXTENTS } extent;
+
+typedef struct builder {
+  dgm_context *context;
+  dgm_assembly *assembly;
+  dgm_seam_store *store;
+  dgm_rule rules[EXTENTS];
+} builder;
+
+static dgm_status make_rules(builder *b) {
+  const int order = b->assembly->system.order;
+  DGM_TRY(dgm_rule_on_simplex(b->context, 2, order, &b->rules[TRIANGLE]));
+  /* A quadrilateral's polynomials have twice their order along the cut. */
+  DGM_TRY(dgm_rule_on_simplex(b->context, 2, 2 * order, &b->rules[HALF_QUADRILATERAL]));
+  dgm_rule line;
+  dgm_status status = dgm_rule_on_simplex(b->context, 1, order, &line);
+  if (status == DGM_OK)
+    status = dgm_rule_product(b->context, &line, 1, &line, &b->rules[QUADRILATERAL]);
+  dgm_rule_free(&line);
+  return status;
+}
+
+static dgm_status take_values(builder *b, int64_t count, int64_t *offset) {
+  dgm_system *system = &b->assembly->system;
+  DGM_TRY(DGM_GROW(b->context, system->seam_values, b->store->value_capacity,
+                   system->seam_value_count + count));
+  *offset = system->seam_value_count;
+  system->seam_value_count += count;
+  return DGM_OK;
+}
+
+static void evaluate_trace(const dgm_reference *r, int view, const dgm_rule *rule, double *values) {
+  double point[3], axes[2][3], basis[DGM_MAX_NODES];
+  for (int q = 0; q < rule->count; q++) {
+    dgm_view_place(r, &r->views[view], rule->points[q], point, axes);
+    dgm_reference_evaluate(r, point, basis);
+    for (int k = 0; k < r->face_nodes[view / DGM_VIEWS_PER_FACE]; k++)
+      *values++ = basis[r->views[view].nodes[k]];
+  }
+}
+
+/* Finds or makes a side's values at the points, and the projection that follows them. */
+static dgm_status find_matrices(builder *b, dgm_side side, extent on, int64_t *values,
+                                int64_t *projection) {
+  dgm_system *system = &b->assembly->system;
+  const dgm_reference *r = system->parts[side.shape].reference;
+  const int face = side.view / DGM_VIEWS_PER_FACE;
+  const dgm_rule *rule = &b->rules[on],
+                 *whole = &b->rules[r->face_corners[face] == 3 ? TRIANGLE : QUADRILATERAL];
+  const int64_t n = r->face_nodes[face];
+  *values = system->seam_value_count;
+  DGM_TRY(dgm_hash_map_intern(b->context, &b->store->matrices,
+                              (on * DGM_CELL_SHAPES + side.shape) << 8 | side.view, values));
+  *projection = *values + n * rule->count;
+  if (*values < system->seam_value_count) return DGM_OK;
+  DGM_TRY(take_values(b, 2 * n * rule->count, values));
+  double *scratch;
+  DGM_TRY(DGM_NEW(b->context, scratch, n * (n + whole->count)));
+  evaluate_trace(r, side.view, whole, scratch + n * n);
+  evaluate_trace(r, side.view, rule, system->seam_values + *values);
+  const dgm_status status =
+      dgm_projection(b->context, (int)n, whole, scratch + n * n, rule,
+                     system->seam_values + *values, scratch, system->seam_values + *projection);
+  free(scratch);
+  return status;
+}
+
+/* The central flux of a jump j is n x j. The vectors in the face with a unit projection on one axis
+ * and none on the other are axis 1 x n and n x axis 0, over n . n; each gives a flux along the
+ * other. */
+static void fill_turns(const dgm_reference *r, const dgm_view *view, double turns[2][3]) {
+  double point[3], axes[2][3], normal[3];
+  dgm_view_place(r, view, (const double[2]){0}, point, axes);
+  dgm_cross(axes[0], axes[1], normal);
+  for (int a = 0; a < 2; a++) {
+    dgm_cross(axes[a], normal, turns[a]);
+    for (int c = 0; c < 3; c++) turns[a][c] *= view->outward / dgm_dot(normal, normal);
+  }
+}
+
+/* A wall absorbs only with its true metric. Between cells, the two sides must agree on one. */
+static void fill_metrics(const builder *b, const dgm_seam *seam, extent on, bool is_wall) {
+  const dgm_mesh *mesh = b->assembly->discretisation->problem->mesh;
+  const dgm_reference *r = b->assembly->system.parts[seam->own.shape].reference;
+  const dgm_cell *cell = &b->assembly->cells[seam->own.shape][seam->own.slot];
+  const dgm_view *view = &r->views[seam->own.view];
+  const double sign = b->assembly->system.parts[seam->own.shape].metrics[seam->own.slot][0];
+  double(*metrics)[3] = (double(*)[3])(b->assembly->system.seam_values + seam->metrics);
+  if (!is_wall) {
+    for (int q = 0; q < seam->points; q++)
+      dgm_straight_face_metric(mesh, cell, view, on == QUADRILATERAL ? 4 : 3, sign, metrics[q]);
+    return;
+  }
+  dgm_cell_map map;
+  dgm_cell_map_load(&map, mesh, cell);
+  for (int q = 0; q < seam->points; q++) {
+    double point[3], along[2][3], axes[2][3] = {{0}};
+    dgm_view_place(r, view, b->rules[on].points[q], point, along);
+    const dgm_chart chart = dgm_cell_chart(&map, point);
+    for (int d = 0; d < 3; d++)
+      for (int k = 0; k < 6; k++) axes[k / 3][k % 3] += along[k / 3][d] * chart.edges[d][k % 3];
+    dgm_axes_metric(axes, sign, metrics[q]);
+  }
+}
+
+static dgm_status add_seam(builder *b, dgm_side own, dgm_side far, extent on,
+                           const dgm_facing *facing) {
+  dgm_system *system = &b->assembly->system;
+  const dgm_assignment *assignment = &b->assembly->discretisation->assignment;
+  const dgm_reference *r = system->parts[own.shape].reference;
+  const int32_t material = assignment->material_of[b->assembly->cells[own.shape][own.slot].element];
+  dgm_seam seam = {
+      .own = own,
+      .far = far,
+      .points = b->rules[on].count,
+      .coupling = dgm_coupling_of(assignment, material, facing->beyond, &r->views[own.view])};
+  int64_t unused;
+  DGM_TRY(find_matrices(b, own, on, &seam.own_values, &seam.projection));
+  DGM_TRY(find_matrices(b, far, on, &seam.far_values, &unused));
+  DGM_TRY(take_values(b, 3L * seam.points, &seam.metrics));
+  fill_metrics(b, &seam, on, facing->boundary != DGM_BOUNDARY_NONE);
+  fill_turns(r, &r->views[own.view], seam.turns);
+  DGM_TRY(DGM_GROW(b->context, system->seams, b->store->seam_capacity, system->seam_count + 1));
+  system->seams[system->seam_count++] = seam;
+  return DGM_OK;
+}
+
+static dgm_status add_face(builder *b, dgm_side own) {
+  const dgm_assembly *a = b->assembly;
+  const dgm_part *part = &a->system.parts[own.shape];
+  const dgm_cell *cell = &a->cells[own.shape][own.slot];
+  const int face = own.view / DGM_VIEWS_PER_FACE, corners = part->reference->face_corners[face];
+  const dgm_facing facing = dgm_facing_of(a->discretisation, cell, face);
+  const extent whole = corners == 3 ? TRIANGLE : QUADRILATERAL;
+  dgm_side far = {part->slot_count, own.shape, own.view};
+  if (facing.boundary != DGM_BOUNDARY_NONE) return add_seam(b, own, far, whole, &facing);
+  /* Both sides view half a quadrilateral from the corner that the cut misses: try each corner. */
+  const bool is_cut = facing.corners != corners;
+  const int32_t before = a->system.seam_count;
+  for (int corner = 0; corner < (is_cut ? corners : 1); corner++, own.view += 2)
+    if (dgm_find_far_side(a, cell, &facing, &part->reference->views[own.view], &far))
+      DGM_TRY(add_seam(b, own, far, is_cut ? HALF_QUADRILATERAL : whole, &facing));
+  if (a->system.seam_count > before) return DGM_OK;
+  const dgm_mesh *mesh = a->discretisation->problem->mesh;
+  return dgm_fail(b->context, DGM_ERR_INPUT,
+                  "the pyramids %" PRId64 " and %" PRId64
+                  " meet base to base across a periodic pair, "
+                  "turned against each other; mesh that face with triangles",
+                  dgm_mesh_number(mesh, cell->element), dgm_mesh_number(mesh, facing.element));
+}
+
+static dgm_status add_part(builder *b, dgm_shape shape, const dgm_surroundings *surroundings) {
+  dgm_system *system = &b->assembly->system;
+  dgm_part *part = &system->parts[shape];
+  const int faces = part->reference->faces;
+  DGM_TRY(make_rules(b));
+  int32_t ghosts = 1;
+  for (int32_t slot = 0; slot < part->slot_count; slot++)
+    for (int f = 0; f < faces; f++) {
+      if (surroundings[slot].beyond[f] != DGM_BEYOND_SEAM) continue;
+      dgm_ghost ghost = {part->slot_count + ghosts++, system->seam_count, 0};
+      DGM_TRY(add_face(b, (dgm_side){slot, (uint8_t)shape, (uint8_t)(DGM_VIEWS_PER_FACE * f)}));
+      ghost.seam_count = system->seam_count - ghost.first_seam;
+      DGM_TRY(
+          DGM_GROW(b->context, system->ghosts, b->store->ghost_capacity, system->ghost_count + 1));
+      system->ghosts[system->ghost_count++] = ghost;
+      part->links[(int64_t)slot * faces + f] = dgm_link(shape, ghost.slot, DGM_VIEWS_PER_FACE * f);
+    }
+  part->ghost_count = (int32_t)dgm_round_up(ghosts, DGM_SLOT_ALIGNMENT);
+  return dgm_part_check_size(b->context, shape, (int64_t)part->slot_count + part->ghost_count);
+}
+
+dgm_status dgm_add_seams(dgm_assembly *assembly, dgm_shape shape,
+                         const dgm_surroundings *surroundings, dgm_seam_store *store) {
+  builder b = {assembly->discretisation->problem->context, assembly, store, {{0}}};
+  const dgm_status status = add_part(&b, shape, surroundings);
+  for (int k = 0; k < EXTENTS; k++) dgm_rule_free(&b.rules[k]);
+  return status;
+}
