@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "core/base/numbers.h"
-#include "core/element/tet.h"
+#include "core/mesh/cell.h"
 #include "core/physics/groups.h"
 #include "core/physics/problem.h"
 
@@ -242,9 +242,8 @@ static dgm_status fail_unbounded(const dgm_problem *problem, int32_t element) {
                     "no boundary is given for the exterior faces of surface%s %s; give each one "
                     "pec, pmc or absorbing, or give a default",
                     list.count > 1 ? "s" : "", list.text);
-  const dgm_tet tet = dgm_tet_of(problem->mesh, element);
   double centre[3];
-  dgm_tet_centre(&tet, centre);
+  dgm_mesh_centre(problem->mesh, element, centre);
   return dgm_fail(problem->context, DGM_ERR_INPUT,
                   "element %lld, at (%g, %g, %g) m, has an exterior face that is in no surface and "
                   "so has no boundary; give a default boundary",

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "core/base/numbers.h"
-#include "core/element/tet.h"
+#include "core/mesh/cell.h"
 #include "core/physics/triangle.h"
 
 /* In element sizes: a point this near to a face is on it, as one typed with seven digits may be. */
@@ -71,9 +71,8 @@ static dgm_status walk(search *s, int32_t start, double radius, bool crosses_bar
 
 static dgm_mirror mirror_at(const search *s, int32_t element, int face) {
   const dgm_triangle triangle = dgm_triangle_of(s->mesh, element, face);
-  const dgm_tet tet = dgm_tet_of(s->mesh, element);
   double centre[3];
-  dgm_tet_centre(&tet, centre);
+  dgm_mesh_centre(s->mesh, element, centre);
   const double sign = dgm_triangle_height(&triangle, centre) > 0 ? 1 : -1;
   dgm_mirror mirror = {.wall = dgm_problem_boundary(s->problem, element, face),
                        .height = sign * dgm_triangle_height(&triangle, s->point)};
@@ -94,9 +93,8 @@ static bool admit_mirror(dgm_ball *ball, dgm_mirror mirror) {
 }
 
 static bool lies_behind_a_mirror(const search *s, const dgm_ball *ball, int32_t element) {
-  const dgm_tet tet = dgm_tet_of(s->mesh, element);
   double centre[3];
-  dgm_tet_centre(&tet, centre);
+  dgm_mesh_centre(s->mesh, element, centre);
   dgm_subtract(centre, s->point, centre);
   for (const dgm_mirror *m = ball->mirrors; m < ball->mirrors + ball->mirror_count; m++)
     if (m->height + dgm_dot(m->normal, centre) < 0) return true;
@@ -128,9 +126,8 @@ static double radius_at_barriers(const search *s, double radius, double reach) {
 }
 
 static bool is_hidden(const search *s, const double eye[3], int32_t element) {
-  const dgm_tet tet = dgm_tet_of(s->mesh, element);
   double centre[3];
-  dgm_tet_centre(&tet, centre);
+  dgm_mesh_centre(s->mesh, element, centre);
   for (int64_t i = 0; i < s->shore.count; i++)
     for (int f = 0; f < 4; f++) {
       if (!is_barrier(s, s->shore.items[i], f)) continue;
@@ -142,9 +139,8 @@ static bool is_hidden(const search *s, const double eye[3], int32_t element) {
 
 /* A walk finds its way round the edge of a sheet, to fields that are not those in front of it. */
 static void drop_hidden(const search *s, dgm_elements *elements) {
-  const dgm_tet host = dgm_tet_of(s->mesh, elements->items[0]);
   double eye[3];
-  dgm_tet_centre(&host, eye);
+  dgm_mesh_centre(s->mesh, elements->items[0], eye);
   int64_t kept = 1;
   for (int64_t i = 1; i < elements->count; i++)
     if (!is_hidden(s, eye, elements->items[i])) elements->items[kept++] = elements->items[i];

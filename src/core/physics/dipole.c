@@ -26,12 +26,13 @@ dgm_status dgm_dipole_clearance(const dgm_problem *problem, const dgm_dipole *di
 }
 
 static dgm_status add_moments(const dgm_spread *spread, dgm_excitation *excitation) {
-  const int nodes = spread->reference->nodes;
-  for (int64_t m = 0; m < spread->ball->elements.count; m++) {
-    const double *moments = spread->moments + m * 3 * nodes;
+  for (int64_t m = 0; m < spread->cells.count; m++) {
+    const dgm_cell *cell = &spread->cells.items[m];
+    const int nodes = spread->references->of[cell->shape]->nodes;
+    const double *moments = spread->moments + m * 3 * spread->references->most_nodes;
     bool carries_current = false;
     for (int i = 0; i < 3 * nodes; i++) carries_current |= moments[i] != 0;
-    const dgm_current current = {spread->ball->elements.items[m], excitation->signal_count - 1};
+    const dgm_current current = {cell->element, cell->half, excitation->signal_count - 1};
     if (carries_current)
       DGM_TRY(
           dgm_excitation_add_current(spread->mesh->context, excitation, current, nodes, moments));
@@ -39,11 +40,11 @@ static dgm_status add_moments(const dgm_spread *spread, dgm_excitation *excitati
   return DGM_OK;
 }
 
-static dgm_status add_ball(const dgm_mesh *mesh, const dgm_reference *reference,
+static dgm_status add_ball(const dgm_mesh *mesh, const dgm_references *references,
                            const dgm_ball *ball, const double moment[3],
                            dgm_excitation *excitation) {
   dgm_spread spread;
-  dgm_status status = dgm_spread_start(mesh, reference, ball, &spread);
+  dgm_status status = dgm_spread_start(mesh, references, ball, &spread);
   if (status == DGM_OK && !(ball->is_round && dgm_spread_round(&spread, moment)))
     status = dgm_spread_fitted(&spread, moment);
   if (status == DGM_OK) status = add_moments(&spread, excitation);
@@ -82,7 +83,7 @@ static void warn_of_place(const dgm_problem *problem, const dgm_dipole *dipole,
             dipole->site.name, balls->count);
 }
 
-dgm_status dgm_dipole_add_currents(const dgm_problem *problem, const dgm_reference *reference,
+dgm_status dgm_dipole_add_currents(const dgm_problem *problem, const dgm_references *references,
                                    const dgm_dipole *dipole, dgm_excitation *excitation) {
   dgm_balls balls;
   dgm_status status = dgm_balls_find(problem, &dipole->site, reach, &balls);
@@ -90,7 +91,7 @@ dgm_status dgm_dipole_add_currents(const dgm_problem *problem, const dgm_referen
   for (int b = 0; b < balls.count && status == DGM_OK; b++) {
     double moment[3];
     for (int x = 0; x < 3; x++) moment[x] = dipole->direction[x] / balls.count;
-    status = add_ball(problem->mesh, reference, &balls.items[b], moment, excitation);
+    status = add_ball(problem->mesh, references, &balls.items[b], moment, excitation);
   }
   dgm_balls_free(&balls);
   return status;

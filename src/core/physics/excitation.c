@@ -23,13 +23,13 @@ dgm_status dgm_excitation_add_signal(dgm_context *context, dgm_excitation *excit
   return DGM_OK;
 }
 
-static dgm_status grow_currents(dgm_context *context, dgm_excitation *excitation, int nodes) {
+static dgm_status grow_currents(dgm_context *context, dgm_excitation *excitation) {
   const int64_t capacity = 2 * excitation->current_capacity + 16;
   dgm_current *currents = dgm_reallocate(context, excitation->currents, capacity, sizeof *currents);
   if (!currents) return DGM_ERR_MEMORY;
   excitation->currents = currents;
-  double *moments =
-      dgm_reallocate(context, excitation->moments, capacity * 3 * nodes, sizeof *moments);
+  double *moments = dgm_reallocate(context, excitation->moments,
+                                   capacity * 3 * excitation->most_nodes, sizeof *moments);
   if (!moments) return DGM_ERR_MEMORY;
   excitation->moments = moments;
   excitation->current_capacity = capacity;
@@ -39,8 +39,8 @@ static dgm_status grow_currents(dgm_context *context, dgm_excitation *excitation
 dgm_status dgm_excitation_add_current(dgm_context *context, dgm_excitation *excitation,
                                       dgm_current current, int nodes, const double *moments) {
   if (excitation->current_count == excitation->current_capacity)
-    DGM_TRY(grow_currents(context, excitation, nodes));
-  memcpy(excitation->moments + excitation->current_count * 3 * nodes, moments,
+    DGM_TRY(grow_currents(context, excitation));
+  memcpy(excitation->moments + excitation->current_count * 3 * excitation->most_nodes, moments,
          sizeof *moments * 3 * nodes);
   excitation->currents[excitation->current_count++] = current;
   return DGM_OK;
@@ -57,12 +57,12 @@ static void warn_of_jump(dgm_context *context, const char *name, const dgm_wavef
                                               : "let it rise from zero");
 }
 
-static dgm_status add_dipoles(const dgm_problem *problem, const dgm_reference *reference,
+static dgm_status add_dipoles(const dgm_problem *problem, const dgm_references *references,
                               dgm_excitation *excitation) {
   for (int d = 0; d < problem->dipole_count; d++) {
     const dgm_dipole *dipole = &problem->dipoles[d];
     dgm_status status = dgm_excitation_add_signal(problem->context, excitation, &dipole->waveform);
-    if (status == DGM_OK) status = dgm_dipole_add_currents(problem, reference, dipole, excitation);
+    if (status == DGM_OK) status = dgm_dipole_add_currents(problem, references, dipole, excitation);
     if (status != DGM_OK) {
       dgm_prefix_message(problem->context, "source \"%.100s\"", dipole->site.name);
       return status;
@@ -74,13 +74,14 @@ static dgm_status add_dipoles(const dgm_problem *problem, const dgm_reference *r
 }
 
 dgm_status dgm_excitation_build(const dgm_problem *problem, const dgm_assignment *assignment,
-                                const dgm_reference *reference, dgm_excitation *excitation) {
-  *excitation = (dgm_excitation){.band = {problem->band[0], problem->band[1]}};
+                                const dgm_references *references, dgm_excitation *excitation) {
+  *excitation = (dgm_excitation){.band = {problem->band[0], problem->band[1]},
+                                 .most_nodes = references->most_nodes};
   if (problem->wants_resonances && problem->band[1] == 0)
     DGM_TRY(dgm_stirring_choose_band(problem, assignment, excitation->band));
-  DGM_TRY(add_dipoles(problem, reference, excitation));
+  DGM_TRY(add_dipoles(problem, references, excitation));
   if (!problem->wants_resonances || excitation->signal_count > 0) return DGM_OK;
-  return dgm_stirring_add_currents(problem, assignment, reference, excitation);
+  return dgm_stirring_add_currents(problem, assignment, references, excitation);
 }
 
 void dgm_excitation_free(dgm_excitation *excitation) {

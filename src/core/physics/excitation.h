@@ -16,10 +16,11 @@ typedef struct dgm_excitation {
   dgm_waveform *signals; /* Ready to evaluate. Tables are borrowed from the problem. */
   int64_t current_count;
   dgm_current *currents;
-  /* [current][node][component], with room for the references' most_nodes: the integral over the
+  /* [current][node][component], with room for most_nodes: the integral over the
    * cell of the current density, per unit of its signal, dotted with the gradient of that reference
    * coordinate and times that node's basis function. */
   double *moments;
+  int most_nodes;
   int64_t current_capacity;
 } dgm_excitation;
 
@@ -33,7 +34,7 @@ void dgm_excitation_free(dgm_excitation *excitation);
 dgm_status dgm_excitation_add_signal(dgm_context *context, dgm_excitation *excitation,
                                      const dgm_waveform *waveform);
 
-/* Appends a current and copies its moments [x, y, z][nodes]. */
+/* Appends a current and copies its moments [node][component], given its cell's nodes. */
 dgm_status dgm_excitation_add_current(dgm_context *context, dgm_excitation *excitation,
                                       dgm_current current, int nodes, const double *moments);
 

@@ -3,6 +3,7 @@
 #define DGM_PHYSICS_SPREAD_H
 
 #include "core/element/reference.h"
+#include "core/mesh/cell.h"
 #include "core/physics/ball.h"
 
 enum {
@@ -12,34 +13,39 @@ enum {
 
 /* A quadrature point. Lengths count in radii. */
 typedef struct dgm_sample {
-  double barycentric[4];
-  double offset[3]; /* From the centre. */
+  double r[3], duals[3][3]; /* As in dgm_chart. */
+  double offset[3];         /* From the centre. */
   double volume;
 } dgm_sample;
 
-/* The quadrature of a ball, an element at a time, and the moments that it adds up. */
+/* The quadrature of a ball, a cell at a time, and the moments that it adds up. */
 typedef struct dgm_spread {
   const dgm_mesh *mesh;
-  const dgm_reference *reference;
+  const dgm_references *references;
+  int order;
   const dgm_ball *ball;
+  DGM_LIST(dgm_cell) cells;
   int line_count; /* Of the Gauss-Legendre rule on [0, 1]. */
   double points[DGM_MAX_LINE_POINTS], weights[DGM_MAX_LINE_POINTS];
   int capacity;
   dgm_sample *samples; /* [capacity] */
-  double *moments;     /* [element of the ball][x, y, z][node], as in dgm_excitation. */
+  double *moments;     /* [cell], as in dgm_excitation. */
 } dgm_spread;
 
 /* Release the result with dgm_spread_free(), on failure too. */
-dgm_status dgm_spread_start(const dgm_mesh *mesh, const dgm_reference *reference,
+dgm_status dgm_spread_start(const dgm_mesh *mesh, const dgm_references *references,
                             const dgm_ball *ball, dgm_spread *spread);
 void dgm_spread_free(dgm_spread *spread);
 
-/* Fills `samples` with one element's points inside the ball, and returns their number. */
+/* Fills `samples` with one cell's points inside the ball, and returns their number. */
 int dgm_spread_sample(dgm_spread *spread, int64_t member);
 
-/* Adds a current moment at one point of an element. */
-void dgm_spread_add(dgm_spread *spread, int64_t member, const double barycentric[4],
+/* Adds a current moment at one point of a cell. */
+void dgm_spread_add(dgm_spread *spread, int64_t member, const dgm_sample *at,
                     const double moment[3]);
+
+/* Adds it at the centre of the ball. */
+void dgm_spread_add_point(dgm_spread *spread, const double moment[3]);
 
 /* For a ball that is whole, or would be with its mirror images. It returns false, and adds
  * nothing, if some elements are too large for the quadrature to catch the density. */

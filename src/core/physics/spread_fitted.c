@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "core/base/numbers.h"
-#include "core/element/tet.h"
 #include "core/physics/spread.h"
 
 enum { SAMPLES_PER_TERM = 10 }; /* With fewer, the quadrature sees little more than a point. */
@@ -18,7 +17,7 @@ typedef struct fit {
   double mean[3], axes[3][3];
   double *monomials; /* [sample][term] */
   double *gram;      /* [term][term] */
-  double coefficients[DGM_MAX_NODES];
+  double coefficients[DGM_MAX_TET_NODES];
 } fit;
 
 static double weight_of(const dgm_sample *s) {
@@ -29,7 +28,7 @@ static bool choose_coordinates(fit *f) {
   double total = 0, sums[3] = {0}, products[3][3] = {{0}};
   int64_t inside = 0;
   const dgm_sample *samples = f->spread->samples;
-  for (int64_t m = 0; m < f->spread->ball->elements.count; m++) {
+  for (int64_t m = 0; m < f->spread->cells.count; m++) {
     const int count = dgm_spread_sample(f->spread, m);
     inside += count;
     for (const dgm_sample *s = samples; s < samples + count; s++) {
@@ -67,7 +66,7 @@ static void evaluate_monomials(const fit *f, const double offset[3], double scal
 static bool fit_polynomial(fit *f) {
   const int n = f->terms;
   const dgm_sample *samples = f->spread->samples;
-  for (int64_t m = 0; m < f->spread->ball->elements.count; m++) {
+  for (int64_t m = 0; m < f->spread->cells.count; m++) {
     const int count = dgm_spread_sample(f->spread, m);
     for (int q = 0; q < count; q++)
       evaluate_monomials(f, samples[q].offset, sqrt(weight_of(&samples[q])), f->monomials + q * n);
@@ -80,12 +79,12 @@ static bool fit_polynomial(fit *f) {
 
 static void integrate(fit *f, const double moment[3]) {
   dgm_spread *spread = f->spread;
-  for (int64_t m = 0; m < spread->ball->elements.count; m++) {
+  for (int64_t m = 0; m < spread->cells.count; m++) {
     const int count = dgm_spread_sample(spread, m);
     for (const dgm_sample *s = spread->samples; s < spread->samples + count; s++) {
       evaluate_monomials(f, s->offset, weight_of(s), f->monomials);
       const double share = cblas_ddot(f->terms, f->coefficients, 1, f->monomials, 1);
-      dgm_spread_add(spread, m, s->barycentric,
+      dgm_spread_add(spread, m, s,
                      (double[3]){share * moment[0], share * moment[1], share * moment[2]});
     }
   }
@@ -100,16 +99,13 @@ static void fit_or_concentrate(fit *f, const double moment[3]) {
     integrate(f, moment);
     return;
   }
-  const dgm_tet tet = dgm_tet_of(spread->mesh, host);
-  double barycentric[4];
-  dgm_tet_barycentric(&tet, spread->ball->centre, barycentric);
-  dgm_spread_add(spread, 0, barycentric, moment);
+  dgm_spread_add_point(spread, moment);
 }
 
 dgm_status dgm_spread_fitted(dgm_spread *spread, const double moment[3]) {
   dgm_context *context = spread->mesh->context;
   /* Where the ball is nearly whole, only an even degree improves on the one below it. */
-  const int degree = (int)dgm_round_up(spread->reference->order, 2);
+  const int degree = (int)dgm_round_up(spread->order, 2);
   fit f = {.spread = spread, .degree = degree, .terms = dgm_tet_nodes(degree)};
   dgm_status status = DGM_NEW(context, f.monomials, (int64_t)spread->capacity * f.terms);
   if (status == DGM_OK) status = DGM_NEW(context, f.gram, (int64_t)f.terms * f.terms);

@@ -84,20 +84,20 @@ static int reflect(const dgm_ball *ball, const double moment[3], image images[MA
 }
 
 bool dgm_spread_round(dgm_spread *spread, const double moment[3]) {
-  const profile p = profile_of(spread->reference->order);
+  const profile p = profile_of(spread->order);
   image images[MAX_IMAGES];
   const int image_count = reflect(spread->ball, moment, images);
   double caught = 0;
-  for (int64_t m = 0; m < spread->ball->elements.count; m++) {
+  for (int64_t m = 0; m < spread->cells.count; m++) {
     const int count = dgm_spread_sample(spread, m);
     for (const dgm_sample *s = spread->samples; s < spread->samples + count; s++) {
       double current[3] = {0};
       for (int i = 0; i < image_count; i++) caught += add_density(&p, &images[i], s, current);
-      dgm_spread_add(spread, m, s->barycentric, current);
+      dgm_spread_add(spread, m, s, current);
     }
   }
   if (fabs(caught / dgm_dot(moment, moment) - 1) < 1e-4) return true;
   memset(spread->moments, 0,
-         sizeof(double) * 3 * spread->reference->nodes * spread->ball->elements.count);
+         sizeof(double) * 3 * spread->references->most_nodes * spread->cells.count);
   return false;
 }
