@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "core/base/numbers.h"
-#include "core/element/tet.h"
+#include "core/mesh/cell.h"
 #include "core/physics/excitation.h"
 #include "support/layers.h"
 
@@ -11,17 +11,22 @@ static const double up[3] = {0, 0, 1};
 
 typedef struct currents {
   dgm_mesh *mesh;
-  dgm_reference *reference;
+  int order;
+  dgm_references references;
   dgm_excitation excitation;
 } currents;
 
 static dgm_status try_build(scene s, currents *c) {
   dgm_assignment assignment;
   c->mesh = s.mesh;
-  assert_ok(s.context, dgm_reference_create(s.context, s.problem->order, &c->reference));
+  c->order = s.problem->order;
+  for (int shape = 0; shape < DGM_CELL_SHAPES; shape++)
+    assert_ok(s.context,
+              dgm_reference_create(s.context, shape, c->order, &c->references.of[shape]));
+  c->references.most_nodes = c->references.of[DGM_HEX]->nodes;
   assert_ok(s.context, dgm_problem_assign(s.problem, &assignment));
   const dgm_status status =
-      dgm_excitation_build(s.problem, &assignment, c->reference, &c->excitation);
+      dgm_excitation_build(s.problem, &assignment, &c->references, &c->excitation);
   dgm_assignment_free(&assignment);
   return status;
 }
@@ -36,46 +41,53 @@ static currents build(scene s, const double at[3], const double direction[3]) {
 
 static void release(scene s, currents c) {
   dgm_excitation_free(&c.excitation);
-  dgm_reference_destroy(c.reference);
+  for (int shape = 0; shape < DGM_CELL_SHAPES; shape++)
+    dgm_reference_destroy(c.references.of[shape]);
   close_scene(s);
 }
 
-/* The integral of Jz times (a + b . x)^order, whose Bernstein coefficients are products of that
- * linear function's values at the vertices, over the elements whose centres are above `floor`. */
-static double integral(const currents *c, double a, const double b[3], double floor) {
-  const int nodes = c->reference->nodes;
+/* A function of a + b . x: its power of the order, or its cosine. */
+typedef struct field {
+  double a, b[3];
+  bool is_wave;
+} field;
+
+/* The integral of Jz times the field as one cell interpolates it. */
+static double cell_integral(const currents *c, int64_t k, field f) {
+  const dgm_current current = c->excitation.currents[k];
+  const dgm_cell cell = dgm_cell_of(c->mesh, current.element, current.half);
+  const dgm_reference *reference = c->references.of[cell.shape];
+  dgm_cell_map map;
+  dgm_cell_map_load(&map, c->mesh, &cell);
+  double values[DGM_MAX_NODES][3], sum = 0;
+  for (int i = 0; i < reference->nodes; i++) {
+    const dgm_chart chart = dgm_cell_chart(&map, reference->positions[i]);
+    const double u = f.a + dgm_dot(f.b, chart.point), value = f.is_wave ? cos(u) : pow(u, c->order);
+    for (int d = 0; d < 3; d++) values[i][d] = value * chart.edges[d][2];
+  }
+  dgm_reference_apply(reference, DGM_FROM_NODES, 3, (double *)values);
+  for (int64_t i = 0; i < reference->nodes; i++)
+    sum += dgm_dot(values[i], c->excitation.moments + 3 * (k * c->excitation.most_nodes + i));
+  return sum;
+}
+
+/* Over the elements whose centres are above `floor`. */
+static double field_integral(const currents *c, field f, double floor) {
   double sum = 0;
   for (int64_t k = 0; k < c->excitation.current_count; k++) {
-    const dgm_tet tet = dgm_tet_of(c->mesh, c->excitation.currents[k].element);
     double centre[3];
-    dgm_tet_centre(&tet, centre);
-    for (int i = 0; i < nodes && centre[2] > floor; i++) {
-      double term = c->excitation.moments[(3 * k + 2) * nodes + i];
-      for (int v = 0; v < 4; v++)
-        term *= pow(a + dgm_dot(b, tet.origin) + (v ? dgm_dot(b, tet.edges[v - 1]) : 0),
-                    c->reference->powers[i][v]);
-      sum += term;
-    }
+    dgm_mesh_centre(c->mesh, c->excitation.currents[k].element, centre);
+    if (centre[2] > floor) sum += cell_integral(c, k, f);
   }
   return sum;
 }
 
-/* The integral of Jz times cos(k (x - crest)), as the elements interpolate it. */
+static double integral(const currents *c, double a, const double b[3], double floor) {
+  return field_integral(c, (field){.a = a, .b = {b[0], b[1], b[2]}}, floor);
+}
+
 static double wave_integral(const currents *c, double k, double crest) {
-  const int nodes = c->reference->nodes;
-  double sum = 0;
-  for (int64_t m = 0; m < c->excitation.current_count; m++) {
-    const dgm_tet tet = dgm_tet_of(c->mesh, c->excitation.currents[m].element);
-    for (int j = 0; j < nodes; j++) {
-      double point[3];
-      dgm_tet_point(&tet, c->reference->points[j], point);
-      const double wave = cos(k * (point[0] - crest));
-      for (int i = 0; i < nodes; i++)
-        sum += c->excitation.moments[(3 * m + 2) * nodes + i] *
-               c->reference->from_nodal[i * nodes + j] * wave;
-    }
-  }
-  return sum;
+  return field_integral(c, (field){-k * crest, {k}, true}, -INFINITY);
 }
 
 static double share_above(const currents *c, double floor) {
@@ -88,8 +100,7 @@ static void check_moments(const currents *c, const double at[3], bool is_fitted)
   const double b[3] = {0.3, -0.5, is_fitted ? 0.4 : 0}, tolerance = is_fitted ? 1e-8 : 5e-5;
   assert_true(c->excitation.current_count > 1);
   assert_near(share_above(c, -INFINITY), 1, tolerance);
-  assert_near(integral(c, 0.9 - dgm_dot(b, at), b, -INFINITY), pow(0.9, c->reference->order),
-              tolerance);
+  assert_near(integral(c, 0.9 - dgm_dot(b, at), b, -INFINITY), pow(0.9, c->order), tolerance);
 }
 
 static scene walled_scene(dgm_boundary walls) {
@@ -174,9 +185,8 @@ static void current_does_not_creep_round_the_edge_of_a_sheet(void **state) {
   const currents c = build(s, at, up);
   check_moments(&c, at, true);
   for (int64_t k = 0; k < c.excitation.current_count; k++) {
-    const dgm_tet tet = dgm_tet_of(s.mesh, c.excitation.currents[k].element);
     double centre[3];
-    dgm_tet_centre(&tet, centre);
+    dgm_mesh_centre(s.mesh, c.excitation.currents[k].element, centre);
     assert_false(centre[0] > 2 && centre[2] > 2);
   }
   release(s, c);
