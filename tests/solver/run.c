@@ -92,7 +92,7 @@ static void a_run_that_rings_on_gives_up_with_a_warning(void **state) {
   add_dipole(&r, (dgm_waveform){DGM_WAVEFORM_PULSE, .amplitude = 1});
   rig_plan(&r, path);
   /* Without its penalty, the scheme damps nothing either. */
-  const dgm_system *system = &r.solver->discretisation.system;
+  const dgm_system *system = &r.solver->discretisation.whole.system;
   for (int i = 0; i < 4 * system->medium_count; i++)
     memset(system->media[i / 4].faces[i % 4].penalty, 0, sizeof(double[2]));
   assert_ok(r.context, dgm_solver_allocate(r.solver));
@@ -188,7 +188,7 @@ static void growth_is_an_error_with_a_remedy(void **state) {
     assert_ok(r.context, dgm_problem_request_resonances(r.problem));
     assert_ok(r.context, dgm_problem_set_end_time(r.problem, 1e-5));
     rig_plan(&r, path);
-    const dgm_system *system = &r.solver->discretisation.system;
+    const dgm_system *system = &r.solver->discretisation.whole.system;
     for (int m = 0; m < system->medium_count; m++) system->media[m].loss[0] = -gains[i];
     assert_ok(r.context, dgm_solver_allocate(r.solver));
     dgm_run *run;

@@ -29,11 +29,25 @@ static rig create_specimen(const specimen *s) {
   return r;
 }
 
+/* Copies the coefficients of every cell from the engine, or to it. */
+static void exchange(const rig *r, bool to_engine, double *values) {
+  const dgm_solver *solver = r->solver;
+  const dgm_part *parts = solver->discretisation.whole.system.parts;
+  for (const dgm_part *part = parts; part < parts + DGM_CELL_SHAPES; part++)
+    for (const dgm_group *g = part->groups; g < part->groups + DGM_GROUPS; g++)
+      for (int32_t slot = g->first; slot < g->first + g->count; slot++) {
+        const dgm_shape shape = part->reference->shape;
+        assert_ok(r->context,
+                  to_engine ? solver->mesh_ops->scatter(solver->engine, shape, 1, &slot, values)
+                            : solver->mesh_ops->gather(solver->engine, shape, 1, &slot, values));
+        values += dgm_part_slot_values(part);
+      }
+}
+
 /* Column j is the automatic step times L times unit vector j. */
 static double *dense_operator(const rig *r) {
   const dgm_solver *solver = r->solver;
-  const int32_t *slots = solver->discretisation.slot_of;
-  const int n = (int)r->plan.unknowns, elements = (int)r->plan.elements;
+  const int n = (int)r->plan.unknowns;
   const dgm_stage copy = {.in = DGM_STATE, .keep = 1, .amplitude_row = DGM_NO_SOURCES};
   const dgm_stage apply = {.in = DGM_SCRATCH,
                            .scale = r->plan.time_step / solver->discretisation.seconds,
@@ -42,10 +56,10 @@ static double *dense_operator(const rig *r) {
   for (int j = 0; j < n; j++) {
     double *column = matrix + (size_t)j * n;
     column[j] = 1;
-    assert_ok(r->context, solver->mesh_ops->scatter(solver->engine, elements, slots, column));
+    exchange(r, true, column);
     assert_ok(r->context, solver->engine->ops->stage(solver->engine, &copy));
     assert_ok(r->context, solver->engine->ops->stage(solver->engine, &apply));
-    assert_ok(r->context, solver->mesh_ops->gather(solver->engine, elements, slots, column));
+    exchange(r, false, column);
   }
   return matrix;
 }

@@ -3,6 +3,7 @@
 #ifndef DGM_MONITORS_GAUGES_H
 #define DGM_MONITORS_GAUGES_H
 
+#include "core/base/list.h"
 #include "core/stepping/solver.h"
 
 /* What a channel's square adds to each integral over the mesh, in the system's units. */
@@ -13,19 +14,23 @@ typedef struct dgm_channel {
   double damped;   /* The power that the scheme's penalty on jumps takes. */
 } dgm_channel;
 
+/* The cells of one shape that are read. */
+typedef struct dgm_gauged_cells {
+  int32_t count;
+  int32_t *slots;
+  double *values; /* [count][a slot's coefficients] */
+} dgm_gauged_cells;
+
 typedef struct dgm_gauges {
   dgm_solver *solver;
-  int64_t count;
-  dgm_channel *channels;
-  bool is_complete; /* Every element has gauges. */
-
-  int32_t slot_count, volume_count, face_count;
-  int32_t *slots; /* Those of the volume gauges, then neighbours. */
-  double *values; /* [slot_count][a slot's coefficients] */
-  struct dgm_volume_gauge *volumes;
-  struct dgm_face_gauge *faces;
-  int volume_modes, face_modes;
-  double *volume_patterns, *face_patterns;
+  int64_t count, capacity;
+  dgm_channel *channels; /* Those in volumes, then those on faces. */
+  bool is_complete;      /* Every element has gauges. */
+  int degree;            /* Of the moments that are read. */
+  dgm_gauged_cells cells[DGM_CELL_SHAPES];
+  double *volume_patterns[DGM_CELL_SHAPES];
+  DGM_LIST(struct dgm_volume_gauge) volumes;
+  DGM_LIST(struct dgm_face_gauge) faces;
 } dgm_gauges;
 
 /* The solver need not be allocated. Release the result with dgm_gauges_free(), on failure too. */

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "core/base/numbers.h"
-#include "core/element/tet.h"
+#include "core/mesh/cell.h"
 #include "core/physics/survey.h"
 
 enum { STIRRED_ELEMENTS = 256, SEED = 1, MODES_BELOW_TOP = 16 };
@@ -36,36 +36,50 @@ static dgm_status add_pulses(const dgm_problem *problem, const dgm_domain *domai
   return DGM_OK;
 }
 
-/* A current density that is linear between random values at the vertices. A rougher one would
- * mostly feed the field around itself. */
-static void random_moments(const dgm_reference *reference, double size, uint64_t seed,
-                           double *moments) {
-  const int n = reference->nodes;
-  for (int x = 0; x < 3; x++)
-    for (int i = 0; i < n; i++) {
-      double sum = 0;
-      for (int v = 0; v < 4; v++)
-        sum += dgm_noise(seed + (uint64_t)(4 * x + v)) * (reference->powers[i][v] + 1);
-      moments[x * n + i] = size * sum / (n * (reference->order + 4));
+/* A current density that is linear, with random values at the vertices of a tetrahedron. A rougher
+ * one would mostly feed the field around itself. In a curved cell it bends with the map. */
+static void random_moments(const dgm_reference *r, const dgm_chart *chart, double size,
+                           uint64_t seed, double (*moments)[3]) {
+  const dgm_topology *topology = &dgm_topologies[r->shape];
+  for (int i = 0; i < r->nodes; i++) {
+    double density[3];
+    for (int x = 0; x < 3; x++) {
+      const uint64_t first = seed + 4 * (uint64_t)x;
+      density[x] = dgm_noise(first) / 4;
+      for (int d = 0; d < 3; d++) {
+        const double end = dgm_noise(first + 1 + d);
+        density[x] +=
+            end / 4 + (end - dgm_noise(first)) * (r->positions[i][d] - topology->centre[d]);
+      }
     }
+    for (int c = 0; c < 3; c++)
+      moments[i][c] = size / topology->volume * dgm_dot(chart->duals[c], density);
+  }
+  dgm_reference_apply(r, DGM_FROM_NODES, 3, (double *)moments);
+  dgm_reference_apply(r, DGM_MASS, 3, (double *)moments);
 }
 
 /* A moment whose square is the permittivity times the volume that it stands for gives every mode
  * the same expected energy. */
 static dgm_status add_current(const dgm_problem *problem, const dgm_assignment *assignment,
-                              const dgm_reference *reference, const dgm_domain *domain,
+                              const dgm_references *references, const dgm_domain *domain,
                               dgm_pick pick, int signal, dgm_excitation *excitation) {
-  const double volume = pick.weight * fabs(dgm_tet_of(problem->mesh, pick.element).det) / 6;
+  const double volume = pick.weight * dgm_rough_volume(problem->mesh, pick.element);
   const double eps_r = assignment->materials[assignment->material_of[pick.element]].eps_r;
-  double moments[3 * DGM_MAX_NODES];
-  random_moments(reference, sqrt(eps_r * volume / domain->volume), dgm_mix((uint64_t)pick.element),
-                 moments);
+  const dgm_cell cell = dgm_cell_of(problem->mesh, pick.element, 0);
+  dgm_cell_map map;
+  dgm_cell_map_load(&map, problem->mesh, &cell);
+  const dgm_chart chart = dgm_cell_chart(&map, dgm_topologies[cell.shape].centre);
+  double moments[DGM_MAX_NODES][3] = {{0}};
+  random_moments(references->of[cell.shape], &chart, sqrt(eps_r * volume / domain->volume),
+                 dgm_mix((uint64_t)pick.element), moments);
   return dgm_excitation_add_current(problem->context, excitation,
-                                    (dgm_current){pick.element, signal}, reference->nodes, moments);
+                                    (dgm_current){.element = pick.element, .signal = signal},
+                                    references->of[cell.shape]->nodes, (const double *)moments);
 }
 
 dgm_status dgm_stirring_add_currents(const dgm_problem *problem, const dgm_assignment *assignment,
-                                     const dgm_reference *reference, dgm_excitation *excitation) {
+                                     const dgm_references *references, dgm_excitation *excitation) {
   dgm_domain domain;
   DGM_TRY(dgm_survey_domain(problem, assignment, &domain));
   DGM_TRY(add_pulses(problem, &domain, excitation));
@@ -73,7 +87,7 @@ dgm_status dgm_stirring_add_currents(const dgm_problem *problem, const dgm_assig
   dgm_status status =
       dgm_survey_elements(problem, assignment, NULL, STIRRED_ELEMENTS, SEED, &survey);
   for (int32_t i = 0; status == DGM_OK && i < survey.count; i++)
-    status = add_current(problem, assignment, reference, &domain, survey.picks[i],
+    status = add_current(problem, assignment, references, &domain, survey.picks[i],
                          excitation->signal_count - 1 - i % 2, excitation);
   free(survey.picks);
   return status;

@@ -11,6 +11,6 @@ dgm_status dgm_stirring_choose_band(const dgm_problem *problem, const dgm_assign
 
 /* Appends signals and currents that excite every mode in the excitation's band, to about 1 V/m. */
 dgm_status dgm_stirring_add_currents(const dgm_problem *problem, const dgm_assignment *assignment,
-                                     const dgm_reference *reference, dgm_excitation *excitation);
+                                     const dgm_references *references, dgm_excitation *excitation);
 
 #endif

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "core/base/numbers.h"
-#include "core/element/tet.h"
+#include "core/mesh/geometry.h"
 
 typedef enum loss_kind { LOSSLESS, CONDUCTING, ABSORBING, LOSS_KINDS } loss_kind;
 
@@ -25,10 +25,17 @@ static double refractive_index(const dgm_material *material) {
   return sqrt(material->eps_r * material->mu_r);
 }
 
+double dgm_rough_volume(const dgm_mesh *mesh, int32_t element) {
+  const dgm_frame frame = dgm_mesh_linear_frame(mesh, element);
+  const double metres = dgm_mesh_metres(mesh);
+  return fabs(dgm_frame_det(&frame)) * metres * metres * metres *
+         dgm_topologies[dgm_mesh_block_of(mesh, element)->shape].volume;
+}
+
 static double optical_volume(const dgm_mesh *mesh, const dgm_assignment *assignment,
                              int32_t element) {
   const double index = refractive_index(material_of(assignment, element));
-  return index * index * index * fabs(dgm_tet_of(mesh, element).det) / 6;
+  return index * index * index * dgm_rough_volume(mesh, element);
 }
 
 static loss_kind loss_in(const dgm_assignment *assignment, int32_t element) {
@@ -44,12 +51,14 @@ dgm_status dgm_survey_domain(const dgm_problem *problem, const dgm_assignment *a
   DGM_TRY(dgm_mesh_get_info(mesh, &info));
   const double metres = dgm_mesh_metres(mesh);
   *domain = (dgm_domain){.volume = info.volume * pow(metres, 3), .is_lossless = true};
-  double slowest = 0;
+  double slowest = 0, rough_volume = 0;
   for (int32_t e = 0; e < mesh->element_count; e++) {
     slowest = fmax(slowest, refractive_index(material_of(assignment, e)));
     domain->optical_volume += optical_volume(mesh, assignment, e);
+    rough_volume += dgm_rough_volume(mesh, e);
     domain->is_lossless &= loss_in(assignment, e) == LOSSLESS;
   }
+  domain->optical_volume *= domain->volume / rough_volume;
   domain->optical_diagonal = slowest * metres * dgm_distance(info.min, info.max);
   return DGM_OK;
 }
@@ -63,12 +72,12 @@ static void flood(const dgm_mesh *mesh, const dgm_assignment *assignment, int32_
   while (height > 0) {
     const int32_t e = stack[--height];
     stratum_of[e] = (uint8_t)(chamber % CHAMBERS * LOSS_KINDS + loss_in(assignment, e));
-    const dgm_face_link *links = dgm_mesh_links(mesh, e);
     for (int f = 0; f < dgm_mesh_block_of(mesh, e)->faces_per_element; f++) {
       if (assignment->boundary_of[e][f] != DGM_BOUNDARY_NONE) continue;
-      if (stratum_of[links[f].element] != UNVISITED) continue;
-      stratum_of[links[f].element] = 0;
-      stack[height++] = links[f].element;
+      const int32_t next = dgm_assignment_across(assignment, mesh, e, f).element;
+      if (stratum_of[next] != UNVISITED) continue;
+      stratum_of[next] = 0;
+      stack[height++] = next;
     }
   }
 }
@@ -122,10 +131,8 @@ static dgm_status pick(const dgm_mesh *mesh, const dgm_assignment *assignment, c
   stratum strata[STRATA] = {0};
   DGM_TRY(stratify(mesh, assignment, stratum_of, strata));
   DGM_TRY(DGM_NEW(mesh->context, survey->picks, share_budget(mesh->element_count, budget, strata)));
-  for (int32_t i = 0, passed = 0; passed < mesh->element_count; i++) {
+  for (int32_t i = 0; i < mesh->element_count; i++) {
     const int32_t e = tour ? tour[i] : i;
-    if (e == DGM_NO_ELEMENT) continue;
-    passed++;
     const double weight = draw(&strata[stratum_of[e]], optical_volume(mesh, assignment, e),
                                dgm_mix(dgm_mix(seed) + stratum_of[e]));
     if (weight > 0) survey->picks[survey->count++] = (dgm_pick){e, weight};

@@ -15,6 +15,9 @@ typedef struct dgm_domain {
 dgm_status dgm_survey_domain(const dgm_problem *problem, const dgm_assignment *assignment,
                              dgm_domain *domain);
 
+/* In cubic metres, as if the element were affine. */
+double dgm_rough_volume(const dgm_mesh *mesh, int32_t element);
+
 /* The sum of weight times any quantity over the picks estimates its sum over all elements. */
 typedef struct dgm_pick {
   int32_t element;
@@ -28,8 +31,8 @@ typedef struct dgm_survey {
 
 /* Picks about `budget` elements, or all if there are no more, the same for the same seed. Every
  * walled-off chamber has its picks, and so have its conducting and its absorbing elements.
- * They are spread evenly along `tour`, which lists each element once among any DGM_NO_ELEMENT
- * entries; NULL is the mesh's own order. */
+ * They are spread evenly along `tour`, which lists each element once; NULL is the mesh's own order.
+ */
 dgm_status dgm_survey_elements(const dgm_problem *problem, const dgm_assignment *assignment,
                                const int32_t *tour, int budget, uint64_t seed, dgm_survey *survey);
 

@@ -87,3 +87,25 @@ void dgm_straight_face_metric(const dgm_mesh *mesh, const dgm_cell *cell, const 
       axes[a][x] = at[1 + a][x] - at[0][x] + (corners == 4 ? at[3][x] - at[2 - a][x] : 0);
   dgm_axes_metric(axes, det, metric);
 }
+
+dgm_status dgm_rule_on_face(dgm_context *context, int order, int corners, int far_corners,
+                            dgm_rule *rule) {
+  /* A quadrilateral's polynomials have twice their order along the cut. */
+  if (corners != far_corners) return dgm_rule_on_simplex(context, 2, 2 * order, rule);
+  if (corners == 3) return dgm_rule_on_simplex(context, 2, order, rule);
+  dgm_rule line;
+  dgm_status status = dgm_rule_on_simplex(context, 1, order, &line);
+  if (status == DGM_OK) status = dgm_rule_product(context, &line, 1, &line, rule);
+  dgm_rule_free(&line);
+  return status;
+}
+
+void dgm_evaluate_trace(const dgm_reference *r, int view, const dgm_rule *rule, double *values) {
+  double point[3], axes[2][3], basis[DGM_MAX_NODES];
+  for (int q = 0; q < rule->count; q++) {
+    dgm_view_place(r, &r->views[view], rule->points[q], point, axes);
+    dgm_reference_evaluate(r, point, basis);
+    for (int k = 0; k < r->face_nodes[view / DGM_VIEWS_PER_FACE]; k++)
+      *values++ = basis[r->views[view].nodes[k]];
+  }
+}

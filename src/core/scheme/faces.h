@@ -26,4 +26,12 @@ void dgm_axes_metric(const double axes[2][3], double det, double metric[3]);
 void dgm_straight_face_metric(const dgm_mesh *mesh, const dgm_cell *cell, const dgm_view *view,
                               int corners, double det, double metric[3]);
 
+/* The rule where faces with so many corners meet, which a seam there uses. Release it on failure
+ * too. */
+dgm_status dgm_rule_on_face(dgm_context *context, int order, int corners, int far_corners,
+                            dgm_rule *rule);
+
+/* Fills [point][the view's nodes] with the basis functions that have a trace on the face. */
+void dgm_evaluate_trace(const dgm_reference *r, int view, const dgm_rule *rule, double *values);
+
 #endif

@@ -21,15 +21,9 @@ typedef struct builder {
 
 static dgm_status make_rules(builder *b) {
   const int order = b->assembly->system.order;
-  DGM_TRY(dgm_rule_on_simplex(b->context, 2, order, &b->rules[TRIANGLE]));
-  /* A quadrilateral's polynomials have twice their order along the cut. */
-  DGM_TRY(dgm_rule_on_simplex(b->context, 2, 2 * order, &b->rules[HALF_QUADRILATERAL]));
-  dgm_rule line;
-  dgm_status status = dgm_rule_on_simplex(b->context, 1, order, &line);
-  if (status == DGM_OK)
-    status = dgm_rule_product(b->context, &line, 1, &line, &b->rules[QUADRILATERAL]);
-  dgm_rule_free(&line);
-  return status;
+  DGM_TRY(dgm_rule_on_face(b->context, order, 3, 3, &b->rules[TRIANGLE]));
+  DGM_TRY(dgm_rule_on_face(b->context, order, 4, 3, &b->rules[HALF_QUADRILATERAL]));
+  return dgm_rule_on_face(b->context, order, 4, 4, &b->rules[QUADRILATERAL]);
 }
 
 static dgm_status take_values(builder *b, int64_t count, int64_t *offset) {
@@ -39,16 +33,6 @@ static dgm_status take_values(builder *b, int64_t count, int64_t *offset) {
   *offset = system->seam_value_count;
   system->seam_value_count += count;
   return DGM_OK;
-}
-
-static void evaluate_trace(const dgm_reference *r, int view, const dgm_rule *rule, double *values) {
-  double point[3], axes[2][3], basis[DGM_MAX_NODES];
-  for (int q = 0; q < rule->count; q++) {
-    dgm_view_place(r, &r->views[view], rule->points[q], point, axes);
-    dgm_reference_evaluate(r, point, basis);
-    for (int k = 0; k < r->face_nodes[view / DGM_VIEWS_PER_FACE]; k++)
-      *values++ = basis[r->views[view].nodes[k]];
-  }
 }
 
 /* Finds or makes a side's values at the points, and the projection that follows them. */
@@ -68,8 +52,8 @@ static dgm_status find_matrices(builder *b, dgm_side side, extent on, int64_t *v
   DGM_TRY(take_values(b, 2 * n * rule->count, values));
   double *scratch;
   DGM_TRY(DGM_NEW(b->context, scratch, n * (n + whole->count)));
-  evaluate_trace(r, side.view, whole, scratch + n * n);
-  evaluate_trace(r, side.view, rule, system->seam_values + *values);
+  dgm_evaluate_trace(r, side.view, whole, scratch + n * n);
+  dgm_evaluate_trace(r, side.view, rule, system->seam_values + *values);
   const dgm_status status =
       dgm_projection(b->context, (int)n, whole, scratch + n * n, rule,
                      system->seam_values + *values, scratch, system->seam_values + *projection);
