@@ -9,7 +9,7 @@ typedef struct dgm_instruction_set {
   const char *name;
   int vector_bytes;
   dgm_stage_kernel *tet_stage[2]; /* By dgm_precision. */
-  dgm_energy_kernel *tet_energy;
+  dgm_energy_kernel *energy;
 } dgm_instruction_set;
 
 /* Those that this machine runs, the best at rank 0; NULL past the last. */

@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "core/base/arena.h"
+
 typedef struct dgm_pairs {
   void *data;
   bool single; /* Of floats, not doubles. */
@@ -15,6 +17,13 @@ typedef struct dgm_pairs {
 
 static inline int64_t dgm_pairs_slot_bytes(const dgm_pairs *pairs) {
   return (int64_t)pairs->items * 2 * (int64_t)(pairs->single ? sizeof(float) : sizeof(double));
+}
+
+static inline dgm_pairs dgm_pairs_take(dgm_arena *arena, bool single, int lanes, int items,
+                                       int64_t slots) {
+  dgm_pairs pairs = {NULL, single, lanes, items};
+  pairs.data = dgm_arena_take(arena, slots, dgm_pairs_slot_bytes(&pairs));
+  return pairs;
 }
 
 /* Where a slot's first number lies in the array. Its items are 2 * lanes apart. */

@@ -16,11 +16,10 @@ static void fill_face(int face, int64_t node_bytes, dgm_tet_pattern *pattern) {
     }
 }
 
-void dgm_tet_pattern_fill(const dgm_reference *reference, int vector_bytes,
-                          dgm_tet_pattern *pattern) {
+void dgm_tet_pattern_fill(const dgm_factor *tet, int vector_bytes, dgm_tet_pattern *pattern) {
   const int64_t node_bytes = 3 * (int64_t)vector_bytes;
-  pattern->order = reference->order;
-  for (int i = 0; i < reference->curl_nodes; i++)
-    for (int v = 0; v < 4; v++) pattern->raised[i][v] = reference->raised[i][v] * node_bytes;
+  pattern->order = tet->order;
+  for (int i = 0; i < tet->lower_nodes; i++)
+    for (int v = 0; v < 4; v++) pattern->raised[i][v] = tet->raised[i][v] * node_bytes;
   for (int face = 0; face < 4; face++) fill_face(face, node_bytes, pattern);
 }

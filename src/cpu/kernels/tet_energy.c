@@ -15,9 +15,9 @@ static void load_fields(const dgm_pairs *state, int32_t slot, dgm_pair (*u)[3]) 
 }
 
 /* Half of u . mass u: the form is symmetric, so the lower triangle gives that. */
-static dgm_pair half_product(const dgm_reference *r, dgm_pair (*u)[3], const dgm_scalar g[6]) {
+static dgm_pair half_product(const dgm_factor *r, dgm_pair (*u)[3], const dgm_scalar g[6]) {
   dgm_pair sum = {0};
-  const double *mass = r->mass;
+  const double *mass = r->matrices[DGM_MASS];
   for (int i = 0; i < r->nodes; i++, mass += r->nodes) {
     dgm_pair v[3];
     for (int c = 0; c < 3; c++) v[c] = mass[i] / 2 * u[i][c];
@@ -30,24 +30,25 @@ static dgm_pair half_product(const dgm_reference *r, dgm_pair (*u)[3], const dgm
 
 dgm_energy_kernel JOIN(dgm_tet_energy, DGM_SET);
 
-double JOIN(dgm_tet_energy, DGM_SET)(const dgm_system *system, const dgm_pairs *state,
-                                     int32_t first, int32_t end) {
+double JOIN(dgm_tet_energy, DGM_SET)(const dgm_cpu_part *part, int32_t first, int32_t end) {
+  const dgm_part *host = part->host;
   double energy = 0;
   for (int32_t slot = first; slot < end; slot += LANES) {
-    dgm_pair u[DGM_MAX_NODES][3];
+    dgm_pair u[DGM_MAX_TET_NODES][3];
     dgm_scalar g[6];
     const char *metrics[LANES];
     for (int lane = 0; lane < LANES; lane++)
-      metrics[lane] = (const char *)system->metrics[slot + lane];
+      metrics[lane] = (const char *)host->metrics[slot + lane];
     for (int i = 0; i < 6; i += 2) {
       const dgm_pair entries = gather(metrics, i * (int)sizeof(double));
       g[i] = first_halves(entries);
       g[i + 1] = second_halves(entries);
     }
-    load_fields(state, slot, u);
-    const dgm_pair product = half_product(system->reference, u, g);
+    load_fields(&part->vectors[0], slot, u);
+    const dgm_pair product = half_product(host->reference->factors, u, g);
     for (int i = 0; i < 2 * LANES; i++)
-      energy += product[i] / fabs(system->media[system->medium_of[slot + i / 2]].response[i % 2]);
+      energy +=
+          product[i] / fabs(part->system->media[host->medium_of[slot + i / 2]].response[i % 2]);
   }
   return energy;
 }

@@ -29,14 +29,14 @@ SIMD_INLINE void prefetch_bytes(const void *start, int bytes) {
   for (int offset = 0; offset < bytes; offset += LINE_BYTES) prefetch((const char *)start + offset);
 }
 
-SIMD_INLINE void prefetch_tables(const dgm_cpu_tables *tables, int64_t block) {
+SIMD_INLINE void prefetch_tables(const dgm_cpu_part *tables, int64_t block) {
   prefetch_bytes((const dgm_pair *)tables->metrics.data + 3 * block, 3 * DGM_VECTOR_BYTES);
-  prefetch_bytes(tables->links + LANES * block, LANES * sizeof *tables->links);
+  prefetch_bytes(tables->links + 4 * LANES * block, 4 * LANES * sizeof *tables->links);
   prefetch_bytes(tables->medium_of + LANES * block, LANES * sizeof *tables->medium_of);
 }
 
 SIMD_INLINE void look_ahead(int order, const dgm_sweep *sweep, int64_t block, lookahead *ahead) {
-  const dgm_cpu_tables *tables = sweep->tables;
+  const dgm_cpu_part *tables = sweep->part;
   const int64_t bytes = block_bytes(order), next = block_after(sweep, block, 1);
   const int64_t soon = block_after(sweep, block, 2 + DGM_REACH_BYTES / 32 / bytes);
   const char *in = sweep->in;
@@ -50,7 +50,7 @@ SIMD_INLINE void look_ahead(int order, const dgm_sweep *sweep, int64_t block, lo
     bits |= (uint64_t)(tables->distant + next * LANES)[lane] << 8 * lane;
   for (; bits && sweep->prefetches; bits &= bits - 1) {
     const unsigned bit = __builtin_ctzll(bits);
-    const uint32_t link = tables->links[next * LANES + bit / 8][bit % 8];
+    const uint32_t link = tables->links[4 * (next * LANES + bit / 8) + bit % 8];
     ahead->distant[count].block = in + link / 4 / LANES * bytes;
     ahead->distant[count++].places = tables->tet->layers[link % 4];
   }

@@ -22,7 +22,7 @@ typedef struct element_block {
 
 /* Sets k to the curl. */
 SIMD_INLINE void differentiate(const element_block *b, dgm_pair *k) {
-  dgm_pair curl[DGM_MAX_NODES][3];
+  dgm_pair curl[DGM_MAX_TET_NODES][3];
   for (int i = 0; i < dgm_tet_nodes(b->order - 1); i++) {
     dgm_pair u[4][3];
     UNROLLED_FOR (int v = 0; v < 4; v++)
@@ -74,7 +74,8 @@ SIMD_INLINE void find_jump(const element_block *b, int face, const far_sides *fa
 }
 
 /* The flux along the face's two edges, and a third row for the slanted face. */
-SIMD_INLINE void find_flux(const element_block *b, int face, dgm_pair flux[3][DGM_MAX_FACE_NODES]) {
+SIMD_INLINE void find_flux(const element_block *b, int face,
+                           dgm_pair flux[3][DGM_MAX_TRIANGLE_NODES]) {
   const int face_offset = face * (MEDIUM_OFFSET(faces[1]) - MEDIUM_OFFSET(faces[0]));
   const dgm_pair central = gather(b->media, MEDIUM_OFFSET(faces[0].central) + face_offset);
   const dgm_pair penalty = gather(b->media, MEDIUM_OFFSET(faces[0].penalty) + face_offset);
@@ -95,7 +96,7 @@ SIMD_INLINE void find_flux(const element_block *b, int face, dgm_pair flux[3][DG
 
 SIMD_INLINE void add_faces(const element_block *b, dgm_pair *k) {
   for (int face = 0; face < 4; face++) {
-    dgm_pair flux[3][DGM_MAX_FACE_NODES];
+    dgm_pair flux[3][DGM_MAX_TRIANGLE_NODES];
     if (face == 0) /* Its own copy keeps the branches out of the loop over nodes. */
       find_flux(b, 0, flux);
     else
@@ -128,7 +129,7 @@ SIMD_INLINE void update(const element_block *b, const dgm_sweep *sweep, const dg
 }
 
 SIMD_INLINE void step_block(int order, const dgm_sweep *sweep, int64_t block) {
-  const dgm_cpu_tables *tables = sweep->tables;
+  const dgm_cpu_part *tables = sweep->part;
   const int64_t offset = block * block_bytes(order), slot = block * LANES;
   const dgm_pair *metrics = (const dgm_pair *)tables->metrics.data + 3 * block;
   lookahead ahead;
@@ -140,13 +141,12 @@ SIMD_INLINE void step_block(int order, const dgm_sweep *sweep, int64_t block) {
                      .u = (const dgm_pair *)((const char *)sweep->in + offset),
                      .links = (const uint32_t(*)[4])tables->links + slot};
   UNROLLED_FOR (int lane = 0; lane < LANES; lane++)
-    b.media[lane] =
-        (const char *)tables->media.data + (int64_t)tables->medium_of[slot + lane] * MEDIUM_BYTES;
+    b.media[lane] = sweep->media + (int64_t)tables->medium_of[slot + lane] * MEDIUM_BYTES;
   UNROLLED_FOR (int i = 0; i < 6; i += 2) {
     b.g[i] = first_halves(metrics[i / 2]);
     b.g[i + 1] = second_halves(metrics[i / 2]);
   }
-  dgm_pair k[3 * DGM_MAX_NODES];
+  dgm_pair k[3 * DGM_MAX_TET_NODES];
   differentiate(&b, k);
   add_faces(&b, k);
   update(&b, sweep, k, offset);
@@ -156,7 +156,7 @@ SIMD_INLINE void step_block(int order, const dgm_sweep *sweep, int64_t block) {
 dgm_stage_kernel TET_STAGE;
 
 void TET_STAGE(const dgm_sweep *sweep, int32_t first, int32_t end) {
-  const int order = sweep->tables->tet->order;
+  const int order = sweep->part->tet->order;
   for (int32_t done = 0; done < end - first; done += LANES)
     step_block(order, sweep, (sweep->backwards ? end - LANES - done : first + done) / LANES);
   if (sweep->streams) end_stream();

@@ -1,0 +1,67 @@
+#include "cpu/parts.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+int64_t dgm_cpu_part_lay_out(dgm_cpu_part *part, const dgm_system *system, dgm_shape shape,
+                             bool single, int vector_bytes, dgm_arena *arena) {
+  const dgm_part *host = &system->parts[shape];
+  const dgm_reference *r = host->reference;
+  const int lanes = vector_bytes / (int)(2 * (single ? sizeof(float) : sizeof(double)));
+  const int64_t start = arena->used, slots = host->slot_count;
+  *part = (dgm_cpu_part){.system = system, .host = host};
+  DGM_TAKE(arena, part->tet, 1);
+  const int64_t workspace = arena->used - start;
+
+  DGM_TAKE(arena, part->links, slots * r->faces);
+  DGM_TAKE(arena, part->distant, slots);
+  DGM_TAKE(arena, part->medium_of, slots);
+  part->metrics = dgm_pairs_take(arena, single, lanes, 3, slots);
+  for (int v = 0; v < 2; v++)
+    part->vectors[v] =
+        dgm_pairs_take(arena, single, lanes, 3 * r->nodes, slots + host->ghost_count);
+  return workspace;
+}
+
+dgm_task dgm_cpu_part_task(const dgm_cpu_part *part, int32_t slots,
+                           void (*work)(void *, int64_t, int64_t), void *data) {
+  const int lanes = part->vectors[0].lanes;
+  return (dgm_task){.work = work,
+                    .data = data,
+                    .items = dgm_round_up(slots, lanes) / lanes,
+                    .item_values = lanes * dgm_part_slot_values(part->host)};
+}
+
+static void fill_links(const dgm_cpu_part *part, int32_t slot) {
+  const dgm_reference *r = part->host->reference;
+  const int64_t reach = DGM_REACH_BYTES / dgm_pairs_slot_bytes(&part->vectors[0]);
+  for (int face = 0; face < r->faces; face++) {
+    const int64_t at = (int64_t)slot * r->faces + face;
+    part->links[at] = part->host->links[at];
+    const int32_t far = dgm_link_slot(r->shape, part->links[at]);
+    if (far != part->host->slot_count && abs(far - slot) > reach) part->distant[slot] |= 1U << face;
+  }
+}
+
+static void fill_blocks(void *data, int64_t first_block, int64_t end_block) {
+  const dgm_cpu_part *part = data;
+  const dgm_part *host = part->host;
+  const int lanes = part->vectors[0].lanes;
+  const int64_t first = first_block * lanes, end = end_block * lanes;
+  const int64_t slot_bytes = dgm_pairs_slot_bytes(&part->vectors[0]);
+  for (int v = 0; v < 2; v++)
+    memset((char *)part->vectors[v].data + first * slot_bytes, 0, (end - first) * slot_bytes);
+  for (int32_t slot = (int32_t)first; slot < end; slot++) {
+    fill_links(part, slot);
+    part->medium_of[slot] = host->medium_of[slot];
+    dgm_pairs_set(&part->metrics, slot, host->metrics[slot]);
+  }
+}
+
+void dgm_cpu_part_fill(dgm_cpu_part *part, const dgm_team *team) {
+  const dgm_pairs *state = &part->vectors[0];
+  const int vector_bytes = state->lanes * (int)dgm_pairs_slot_bytes(state) / state->items;
+  dgm_tet_pattern_fill(part->host->reference->factors, vector_bytes, part->tet);
+  const dgm_task task = dgm_cpu_part_task(part, part->host->slot_count, fill_blocks, part);
+  dgm_team_place(team, &task);
+}
