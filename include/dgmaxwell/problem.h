@@ -77,6 +77,12 @@ DGM_API dgm_status dgm_problem_set_material(dgm_problem *problem, const char *re
 DGM_API dgm_status dgm_problem_set_boundary(dgm_problem *problem, const char *surface,
                                             dgm_boundary boundary);
 
+/** Let the fields that leave through one exterior surface enter through another, both ways. A
+ *  translation, which is found from the mesh, must take each face of one into a face of the other.
+ *  This assigns both surfaces; naming the same pair again changes nothing. */
+DGM_API dgm_status dgm_problem_set_periodic(dgm_problem *problem, const char *surface,
+                                            const char *other);
+
 /** Add a point current anywhere in the mesh.
  *  @param direction  Any length but zero; it is normalised.
  *  @param waveform   The current moment in A m; NULL is the pulse with amplitude 1. */

@@ -50,11 +50,6 @@ static int compare_elements(const void *a, const void *b) {
   return *(const int32_t *)a - *(const int32_t *)b;
 }
 
-static int compare_faces(const void *first, const void *second) {
-  const dgm_face_link *a = first, *b = second;
-  return a->element != b->element ? a->element - b->element : a->face - b->face;
-}
-
 static int compare_tags(const void *first, const void *second) {
   const dgm_draft_group *a = first, *b = second;
   return (a->tag > b->tag) - (a->tag < b->tag);
@@ -103,7 +98,8 @@ static dgm_status finish_surface(const dgm_face_index *index, const dgm_draft_gr
             " faces lie on no element and are dropped; the first is at (%g, %g, %g)",
             surface->tag, surface->name, listed - surface->count, listed, stray[0], stray[1],
             stray[2]);
-  surface->count = make_set(surface->faces, surface->count, sizeof *surface->faces, compare_faces);
+  surface->count =
+      make_set(surface->faces, surface->count, sizeof *surface->faces, dgm_compare_faces);
   return DGM_OK;
 }
 

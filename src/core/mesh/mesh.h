@@ -18,6 +18,12 @@ typedef struct dgm_face_link {
   uint8_t orientation; /* Of that face's vertex list against the one it is linked from. */
 } dgm_face_link;
 
+/* The order of a surface's members, for qsort() and bsearch(). */
+static inline int dgm_compare_faces(const void *first, const void *second) {
+  const dgm_face_link *a = (const dgm_face_link *)first, *b = (const dgm_face_link *)second;
+  return a->element != b->element ? a->element - b->element : a->face - b->face;
+}
+
 /* Consecutive elements of one shape and geometry order. */
 typedef struct dgm_mesh_block {
   dgm_shape shape;

@@ -6,7 +6,7 @@
 #include "core/physics/groups.h"
 #include "core/physics/problem.h"
 
-const char *const dgm_boundary_names[] = {"none", "pec", "pmc", "absorbing"};
+const char *const dgm_boundary_names[] = {"none", "pec", "pmc", "absorbing", "periodic"};
 
 static bool is_given(const dgm_material *material) { return material->eps_r > 0; }
 
@@ -77,22 +77,16 @@ dgm_status dgm_problem_set_material(dgm_problem *problem, const char *region,
 }
 
 /* A surface may lie partly on the outside, where `none` leaves it to be assigned otherwise. */
-static bool applies(const dgm_mesh *mesh, dgm_face_link side, dgm_boundary boundary) {
+static bool applies(const dgm_mesh *mesh, dgm_face_link side, int boundary) {
   return boundary != DGM_BOUNDARY_NONE || is_interior(mesh, side);
 }
 
 static bool holds_face(const dgm_mesh *mesh, const dgm_mesh_group *surface, dgm_face_link side) {
-  const dgm_face_link far = across(mesh, side);
-  for (int64_t i = 0; i < surface->count; i++) {
-    const dgm_face_link member = surface->faces[i];
-    if (member.element == side.element && member.face == side.face) return true;
-    if (member.element == far.element && member.face == far.face) return true;
-  }
-  return false;
+  return dgm_surface_find(surface, side) >= 0 || dgm_surface_find(surface, across(mesh, side)) >= 0;
 }
 
 static dgm_status fail_overlap(const dgm_problem *problem, const dgm_mesh_group *surface,
-                               dgm_face_link side, dgm_boundary boundary) {
+                               dgm_face_link side, int boundary) {
   const dgm_mesh *mesh = problem->mesh;
   const int earlier = problem->choices.boundary_of[side.element][side.face];
   int s = 0;
@@ -100,14 +94,16 @@ static dgm_status fail_overlap(const dgm_problem *problem, const dgm_mesh_group 
          !holds_face(mesh, &mesh->surfaces[s], side))
     s++;
   return dgm_fail(problem->context, DGM_ERR_INPUT,
-                  "surfaces %s and %s overlap, as on element %lld, but are given %s and %s; "
-                  "name only the smaller one, and cover the rest by default",
+                  "surfaces %s and %s overlap, as on element %lld, but are given %s and %s; %s",
                   dgm_group_label(&mesh->surfaces[s]).text, dgm_group_label(surface).text,
                   (long long)dgm_mesh_number(mesh, side.element), dgm_boundary_names[earlier - 1],
-                  dgm_boundary_names[boundary]);
+                  dgm_boundary_names[boundary],
+                  boundary == DGM_PERIODIC || earlier == 1 + DGM_PERIODIC
+                      ? "a periodic surface may share no face with another that is named"
+                      : "name only the smaller one, and cover the rest by default");
 }
 
-static dgm_status check_surface(const dgm_problem *problem, int index, dgm_boundary boundary) {
+static dgm_status check_surface(const dgm_problem *problem, int index, int boundary) {
   const dgm_mesh *mesh = problem->mesh;
   const dgm_mesh_group *surface = &mesh->surfaces[index];
   const dgm_label label = dgm_group_label(surface);
@@ -120,7 +116,8 @@ static dgm_status check_surface(const dgm_problem *problem, int index, dgm_bound
   for (int64_t i = 0; i < surface->count; i++) {
     const dgm_face_link side = surface->faces[i];
     const int entry = problem->choices.boundary_of[side.element][side.face];
-    if (entry != 0 && entry != 1 + (int)boundary && applies(mesh, side, boundary))
+    const bool agrees = entry == 1 + boundary && boundary != DGM_PERIODIC;
+    if (entry != 0 && !agrees && applies(mesh, side, boundary))
       return fail_overlap(problem, surface, side, boundary);
     interior += is_interior(mesh, side);
   }
@@ -129,16 +126,15 @@ static dgm_status check_surface(const dgm_problem *problem, int index, dgm_bound
                     "surface %s is on the outside of the mesh, and none is for interior surfaces; "
                     "give it pec, pmc or absorbing",
                     label.text);
-  if (boundary == DGM_BOUNDARY_ABSORBING && interior > 0)
+  if ((boundary == DGM_BOUNDARY_ABSORBING || boundary == DGM_PERIODIC) && interior > 0)
     return dgm_fail(problem->context, DGM_ERR_INPUT,
                     "surface %s has %lld faces in the interior of the mesh, and only exterior "
-                    "faces can be absorbing; give it pec, pmc or none",
-                    label.text, (long long)interior);
+                    "faces can be %s; give it pec, pmc or none",
+                    label.text, (long long)interior, dgm_boundary_names[boundary]);
   return DGM_OK;
 }
 
-static void mark_surface(dgm_problem *problem, const dgm_mesh_group *surface,
-                         dgm_boundary boundary) {
+static void mark_surface(dgm_problem *problem, const dgm_mesh_group *surface, int boundary) {
   for (int64_t i = 0; i < surface->count; i++) {
     const dgm_face_link sides[2] = {surface->faces[i], across(problem->mesh, surface->faces[i])};
     if (!applies(problem->mesh, sides[0], boundary)) continue;
@@ -150,7 +146,7 @@ static void mark_surface(dgm_problem *problem, const dgm_mesh_group *surface,
 dgm_status dgm_problem_set_boundary(dgm_problem *problem, const char *surface,
                                     dgm_boundary boundary) {
   if (!problem) return DGM_ERR_STATE;
-  if ((unsigned)boundary >= sizeof dgm_boundary_names / sizeof *dgm_boundary_names)
+  if ((unsigned)boundary >= DGM_PERIODIC)
     return dgm_fail(problem->context, DGM_ERR_INPUT,
                     "%d is not a kind of boundary; use a DGM_BOUNDARY constant", (int)boundary);
   int index = -1;
@@ -164,6 +160,45 @@ dgm_status dgm_problem_set_boundary(dgm_problem *problem, const char *surface,
                     "surfaces; give it pec, pmc or absorbing");
   }
   problem->choices.boundaries[1 + index] = (uint8_t)(1 + boundary);
+  return DGM_OK;
+}
+
+static dgm_status check_pair(const dgm_problem *problem, const int pair[2]) {
+  const dgm_mesh *mesh = problem->mesh;
+  const dgm_mesh_group *surface = &mesh->surfaces[pair[0]], *other = &mesh->surfaces[pair[1]];
+  if (surface == other)
+    return dgm_fail(problem->context, DGM_ERR_INPUT,
+                    "surface %s is paired with itself; give the two sides a surface each",
+                    dgm_group_label(surface).text);
+  for (int p = 0; p < 2; p++) DGM_TRY(check_surface(problem, pair[p], DGM_PERIODIC));
+  for (int64_t i = 0; i < surface->count; i++)
+    if (holds_face(mesh, other, surface->faces[i]))
+      return dgm_fail(problem->context, DGM_ERR_INPUT,
+                      "surfaces %s and %s overlap, as on element %lld, so they are no periodic "
+                      "pair; give the two sides a surface each",
+                      dgm_group_label(surface).text, dgm_group_label(other).text,
+                      (long long)dgm_mesh_number(mesh, surface->faces[i].element));
+  return DGM_OK;
+}
+
+dgm_status dgm_problem_set_periodic(dgm_problem *problem, const char *surface, const char *other) {
+  if (!problem) return DGM_ERR_STATE;
+  if (!surface || !other)
+    return dgm_fail(problem->context, DGM_ERR_INPUT,
+                    "the default boundary cannot be periodic; name both surfaces of the pair");
+  const dgm_mesh *mesh = problem->mesh;
+  int pair[2];
+  DGM_TRY(dgm_group_find(mesh, DGM_SURFACE, surface, &pair[0]));
+  DGM_TRY(dgm_group_find(mesh, DGM_SURFACE, other, &pair[1]));
+  const dgm_mesh_group *from = &mesh->surfaces[pair[0]], *to = &mesh->surfaces[pair[1]];
+  const dgm_passage *known = dgm_passage_from(&problem->choices.passages, from);
+  if (known && known->to == to) return DGM_OK;
+  DGM_TRY(check_pair(problem, pair));
+  DGM_TRY(dgm_passages_add_pair(mesh, from, to, &problem->choices.passages));
+  for (int p = 0; p < 2; p++) {
+    mark_surface(problem, &mesh->surfaces[pair[p]], DGM_PERIODIC);
+    problem->choices.boundaries[1 + pair[p]] = 1 + DGM_PERIODIC;
+  }
   return DGM_OK;
 }
 
@@ -255,7 +290,7 @@ dgm_boundary dgm_problem_boundary(const dgm_problem *problem, int32_t element, i
   int entry = problem->choices.boundary_of[element][face];
   if (entry == 0 && dgm_mesh_links(problem->mesh, element)[face].element == DGM_NO_ELEMENT)
     entry = problem->choices.boundaries[0];
-  return entry == 0 ? DGM_BOUNDARY_NONE : (dgm_boundary)(entry - 1);
+  return entry == 0 || entry == 1 + DGM_PERIODIC ? DGM_BOUNDARY_NONE : (dgm_boundary)(entry - 1);
 }
 
 static dgm_status assign_boundaries(const dgm_problem *problem, dgm_assignment *assignment) {
@@ -268,11 +303,11 @@ static dgm_status assign_boundaries(const dgm_problem *problem, dgm_assignment *
                     forgotten.count > 1 ? "s" : "", forgotten.text);
   DGM_TRY(DGM_NEW(problem->context, assignment->boundary_of, mesh->element_count));
   for (int32_t e = 0; e < mesh->element_count; e++) {
-    const dgm_face_link *links = dgm_mesh_links(mesh, e);
     const int faces = dgm_mesh_block_of(mesh, e)->faces_per_element;
     for (int f = 0; f < faces; f++) {
       const dgm_boundary boundary = dgm_problem_boundary(problem, e, f);
-      if (boundary == DGM_BOUNDARY_NONE && links[f].element == DGM_NO_ELEMENT)
+      if (boundary == DGM_BOUNDARY_NONE &&
+          dgm_assignment_across(assignment, mesh, e, f).element == DGM_NO_ELEMENT)
         return fail_unbounded(problem, e);
       assignment->boundary_of[e][f] = (uint8_t)boundary;
     }
@@ -281,7 +316,7 @@ static dgm_status assign_boundaries(const dgm_problem *problem, dgm_assignment *
 }
 
 dgm_status dgm_problem_assign(const dgm_problem *problem, dgm_assignment *assignment) {
-  *assignment = (dgm_assignment){0};
+  *assignment = (dgm_assignment){.passages = &problem->choices.passages};
   int32_t *renumbered;
   DGM_TRY(DGM_NEW(problem->context, renumbered, 1 + problem->mesh->region_count));
   const dgm_status status = assign_materials(problem, renumbered, assignment);

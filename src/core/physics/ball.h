@@ -6,7 +6,14 @@
 #include "core/base/list.h"
 #include "core/physics/problem.h"
 
-typedef DGM_LIST(int32_t) dgm_elements;
+/* Through periodic faces, a ball may reach one element several times. */
+typedef struct dgm_member {
+  int32_t element;
+  double centre[3]; /* Of the ball, or of its periodic copy that reaches the element. */
+  double middle[3]; /* Of the element, from there. */
+} dgm_member;
+
+typedef DGM_LIST(dgm_member) dgm_members;
 
 enum { DGM_MAX_MIRRORS = 3 };
 
@@ -18,15 +25,12 @@ typedef struct dgm_mirror {
 } dgm_mirror;
 
 typedef struct dgm_ball {
-  double centre[3], radius;
-  dgm_elements elements; /* The first holds the centre. */
-  bool is_round;         /* Nothing cuts it but its mirrors, which are at right angles. */
+  double radius;
+  dgm_members members; /* The first holds the centre. */
+  bool is_round;       /* Nothing cuts it but its mirrors, which are at right angles. */
   int mirror_count;
   dgm_mirror mirrors[DGM_MAX_MIRRORS];
 } dgm_ball;
-
-/* The mean length of an element's edges, in metres. */
-double dgm_element_size(const dgm_mesh *mesh, int32_t element);
 
 /* One ball for each side of the point: several if it lies on a sheet or between materials. */
 typedef struct dgm_balls {

@@ -1,8 +1,8 @@
 #include "core/physics/dipole.h"
 
 #include "core/base/numbers.h"
+#include "core/physics/face.h"
 #include "core/physics/spread.h"
-#include "core/physics/triangle.h"
 
 /* The ball's radius in element sizes. A narrower one makes more grid noise; a wider one radiates
  * less like a point, and would itself reach the probes. */
@@ -55,15 +55,18 @@ static dgm_status add_ball(const dgm_mesh *mesh, const dgm_references *reference
 /* Its image cancels a current along an electric wall, and one across a magnetic wall. */
 static bool is_cancelled(const dgm_problem *problem, const dgm_dipole *dipole,
                          const dgm_ball *ball) {
-  for (int64_t m = 0; m < ball->elements.count; m++)
-    for (int f = 0; f < 4; f++) {
-      const int32_t element = ball->elements.items[m];
-      const dgm_boundary wall = dgm_problem_boundary(problem, element, f);
+  const dgm_mesh *mesh = problem->mesh;
+  for (const dgm_member *m = ball->members.items; m < ball->members.items + ball->members.count;
+       m++)
+    for (int f = 0; f < dgm_mesh_block_of(mesh, m->element)->faces_per_element; f++) {
+      const dgm_boundary wall = dgm_problem_boundary(problem, m->element, f);
       if (wall != DGM_BOUNDARY_PEC && wall != DGM_BOUNDARY_PMC) continue;
-      const dgm_triangle face = dgm_triangle_of(problem->mesh, element, f);
-      const double across = fabs(dgm_dot(face.normal, dipole->direction));
+      dgm_face face;
+      dgm_face_load(&face, mesh, (dgm_face_link){m->element, (uint8_t)f, 0});
+      const dgm_foot foot = dgm_face_foot(&face, m->centre);
+      const double across = fabs(dgm_dot(foot.normal, dipole->direction));
       const double remnant = (wall == DGM_BOUNDARY_PEC ? across : sqrt(fabs(1 - across * across))) +
-                             dgm_triangle_distance(&face, ball->centre) / ball->radius;
+                             foot.distance / ball->radius;
       if (remnant < 1e-6) return true;
     }
   return false;

@@ -1,6 +1,7 @@
 #include "core/physics/groups.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/base/suggest.h"
@@ -25,6 +26,13 @@ void dgm_group_list_add(dgm_group_list *list, const dgm_mesh_group *group) {
   list->shown_bytes +=
       snprintf(end, room, "%s%s", list->shown ? ", " : "", dgm_group_label(group).text);
   list->shown++;
+}
+
+int64_t dgm_surface_find(const dgm_mesh_group *surface, dgm_face_link side) {
+  if (surface->count == 0) return -1;
+  const dgm_face_link *found =
+      bsearch(&side, surface->faces, (size_t)surface->count, sizeof side, dgm_compare_faces);
+  return found ? found - surface->faces : -1;
 }
 
 typedef struct family {

@@ -44,6 +44,7 @@ void dgm_problem_destroy(dgm_problem *problem) {
   free(problem->choices.material_of);
   free(problem->choices.boundaries);
   free(problem->choices.boundary_of);
+  dgm_passages_free(&problem->choices.passages);
   free(problem);
 }
 

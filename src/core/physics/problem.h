@@ -2,7 +2,7 @@
 #ifndef DGM_PHYSICS_PROBLEM_H
 #define DGM_PHYSICS_PROBLEM_H
 
-#include "core/mesh/mesh.h"
+#include "core/physics/periodic.h"
 #include "dgmaxwell/problem.h"
 
 /* A named point, and the element that holds it. */
@@ -19,15 +19,19 @@ typedef struct dgm_dipole {
   double top_frequency;  /* Of the waveform's spectrum; zero for a pulse. */
 } dgm_dipole;
 
-extern const char *const dgm_boundary_names[]; /* By dgm_boundary. */
+/* A choice beside those of dgm_boundary. Its faces end up with DGM_BOUNDARY_NONE. */
+enum { DGM_PERIODIC = DGM_BOUNDARY_ABSORBING + 1 };
+
+extern const char *const dgm_boundary_names[]; /* By dgm_boundary, or DGM_PERIODIC. */
 
 /* What the user gave to groups. Entry 0 is the default and entry 1 + i is group i; zero stands for
  * nothing given. */
 typedef struct dgm_choices {
   dgm_material *materials;               /* [1 + region] */
   int32_t *material_of;                  /* [element]: an entry of `materials`. */
-  uint8_t *boundaries;                   /* [1 + surface]: 1 + a dgm_boundary. */
+  uint8_t *boundaries;                   /* [1 + surface]: 1 + a dgm_boundary or DGM_PERIODIC. */
   uint8_t (*boundary_of)[DGM_MAX_FACES]; /* [element][face]: likewise, from named surfaces. */
+  dgm_passages passages;
 } dgm_choices;
 
 struct dgm_problem {
@@ -49,6 +53,7 @@ typedef struct dgm_assignment {
   dgm_material *materials;
   int32_t *material_of;                  /* [element] */
   uint8_t (*boundary_of)[DGM_MAX_FACES]; /* [element][face]: a dgm_boundary, alike on both sides. */
+  const dgm_passages *passages;          /* The problem's. */
 } dgm_assignment;
 
 /* Fails if anything is left uncovered. Release the result with dgm_assignment_free() either way. */
@@ -58,8 +63,7 @@ void dgm_assignment_free(dgm_assignment *assignment);
 /* What lies across a face that is no wall. */
 static inline dgm_face_link dgm_assignment_across(const dgm_assignment *assignment,
                                                   const dgm_mesh *mesh, int32_t element, int face) {
-  (void)assignment;
-  return dgm_mesh_links(mesh, element)[face];
+  return dgm_passages_across(assignment->passages, mesh, element, face, NULL);
 }
 
 /* What fills an element so far: vacuum if nothing does. */

@@ -1,7 +1,7 @@
 /* How well the mesh resolves the waves and the sources. */
 #include "core/base/numbers.h"
-#include "core/physics/ball.h"
 #include "core/physics/dipole.h"
+#include "core/physics/size.h"
 
 static double top_frequency(const dgm_problem *problem) {
   if (problem->band[1] > 0) return problem->band[1];
@@ -60,7 +60,8 @@ dgm_status dgm_problem_get_probe_resolution(const dgm_problem *problem, int prob
   *resolution = resolution_in(problem, site->element, top_frequency(problem));
   const dgm_dipole *nearest = NULL;
   for (int d = 0; d < problem->dipole_count; d++) {
-    const double distance = dgm_distance(site->at, problem->dipoles[d].site.at);
+    const double distance =
+        dgm_periodic_distance(&problem->choices.passages, site->at, problem->dipoles[d].site.at);
     if (distance >= resolution->source_distance) continue;
     resolution->source_distance = distance;
     nearest = &problem->dipoles[d];

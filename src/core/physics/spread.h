@@ -6,10 +6,7 @@
 #include "core/mesh/cell.h"
 #include "core/physics/ball.h"
 
-enum {
-  DGM_BELL_POWER = 8, /* The densities fall off as (1 - r^2) to this power. */
-  DGM_MAX_LINE_POINTS = DGM_MAX_ORDER + 3,
-};
+enum { DGM_BELL_POWER = 8 }; /* The densities fall off as (1 - r^2) to this power. */
 
 /* A quadrature point. Lengths count in radii. */
 typedef struct dgm_sample {
@@ -18,15 +15,22 @@ typedef struct dgm_sample {
   double volume;
 } dgm_sample;
 
-/* The quadrature of a ball, a cell at a time, and the moments that it adds up. */
+/* A cell, as the ball or one of its periodic copies covers it. */
+typedef struct dgm_piece {
+  int64_t cell;
+  const double *centre;
+} dgm_piece;
+
+/* The quadrature of a ball, a piece at a time, and the moments that it adds up. */
 typedef struct dgm_spread {
   const dgm_mesh *mesh;
   const dgm_references *references;
-  int order;
   const dgm_ball *ball;
+  int order;
   DGM_LIST(dgm_cell) cells;
-  int line_count; /* Of the Gauss-Legendre rule on [0, 1]. */
-  double points[DGM_MAX_LINE_POINTS], weights[DGM_MAX_LINE_POINTS];
+  DGM_LIST(dgm_piece) pieces;
+  dgm_rule rules[DGM_CELL_SHAPES];
+  dgm_tabulation at_points[DGM_CELL_SHAPES];
   int capacity;
   dgm_sample *samples; /* [capacity] */
   double *moments;     /* [cell], as in dgm_excitation. */
@@ -37,11 +41,11 @@ dgm_status dgm_spread_start(const dgm_mesh *mesh, const dgm_references *referenc
                             const dgm_ball *ball, dgm_spread *spread);
 void dgm_spread_free(dgm_spread *spread);
 
-/* Fills `samples` with one cell's points inside the ball, and returns their number. */
-int dgm_spread_sample(dgm_spread *spread, int64_t member);
+/* Fills `samples` with one piece's points inside the ball, and returns their number. */
+int dgm_spread_sample(dgm_spread *spread, int64_t piece);
 
-/* Adds a current moment at one point of a cell. */
-void dgm_spread_add(dgm_spread *spread, int64_t member, const dgm_sample *at,
+/* Adds a current moment at one point of a piece. */
+void dgm_spread_add(dgm_spread *spread, int64_t piece, const dgm_sample *at,
                     const double moment[3]);
 
 /* Adds it at the centre of the ball. */

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "core/base/numbers.h"
+#include "core/physics/size.h"
 #include "core/physics/spread.h"
 
 enum { SAMPLES_PER_TERM = 10 }; /* With fewer, the quadrature sees little more than a point. */
@@ -28,7 +29,7 @@ static bool choose_coordinates(fit *f) {
   double total = 0, sums[3] = {0}, products[3][3] = {{0}};
   int64_t inside = 0;
   const dgm_sample *samples = f->spread->samples;
-  for (int64_t m = 0; m < f->spread->cells.count; m++) {
+  for (int64_t m = 0; m < f->spread->pieces.count; m++) {
     const int count = dgm_spread_sample(f->spread, m);
     inside += count;
     for (const dgm_sample *s = samples; s < samples + count; s++) {
@@ -66,7 +67,7 @@ static void evaluate_monomials(const fit *f, const double offset[3], double scal
 static bool fit_polynomial(fit *f) {
   const int n = f->terms;
   const dgm_sample *samples = f->spread->samples;
-  for (int64_t m = 0; m < f->spread->cells.count; m++) {
+  for (int64_t m = 0; m < f->spread->pieces.count; m++) {
     const int count = dgm_spread_sample(f->spread, m);
     for (int q = 0; q < count; q++)
       evaluate_monomials(f, samples[q].offset, sqrt(weight_of(&samples[q])), f->monomials + q * n);
@@ -79,7 +80,7 @@ static bool fit_polynomial(fit *f) {
 
 static void integrate(fit *f, const double moment[3]) {
   dgm_spread *spread = f->spread;
-  for (int64_t m = 0; m < spread->cells.count; m++) {
+  for (int64_t m = 0; m < spread->pieces.count; m++) {
     const int count = dgm_spread_sample(spread, m);
     for (const dgm_sample *s = spread->samples; s < spread->samples + count; s++) {
       evaluate_monomials(f, s->offset, weight_of(s), f->monomials);
@@ -93,7 +94,7 @@ static void integrate(fit *f, const double moment[3]) {
 /* A ball that is a speck in its element leaves the dipole a point. */
 static void fit_or_concentrate(fit *f, const double moment[3]) {
   dgm_spread *spread = f->spread;
-  const int32_t host = spread->ball->elements.items[0];
+  const int32_t host = spread->cells.items[0].element;
   const bool is_speck = 2 * spread->ball->radius < dgm_element_size(spread->mesh, host);
   if (!is_speck && choose_coordinates(f) && fit_polynomial(f)) {
     integrate(f, moment);

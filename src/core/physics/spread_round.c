@@ -88,7 +88,7 @@ bool dgm_spread_round(dgm_spread *spread, const double moment[3]) {
   image images[MAX_IMAGES];
   const int image_count = reflect(spread->ball, moment, images);
   double caught = 0;
-  for (int64_t m = 0; m < spread->cells.count; m++) {
+  for (int64_t m = 0; m < spread->pieces.count; m++) {
     const int count = dgm_spread_sample(spread, m);
     for (const dgm_sample *s = spread->samples; s < spread->samples + count; s++) {
       double current[3] = {0};

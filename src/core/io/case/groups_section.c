@@ -63,15 +63,28 @@ dgm_status dgm_read_materials(dgm_reader *reader, const dgm_entry *entry, void *
   return dgm_read_names(reader, entry, read_material);
 }
 
+static dgm_status read_periodic(dgm_reader *reader, const dgm_entry *entry, void *surface) {
+  const char *other;
+  DGM_TRY(dgm_read_text(reader, entry, "the other surface of the pair", &other));
+  return dgm_problem_set_periodic(reader->loaded->problem, *(const char **)surface, other);
+}
+
 static dgm_status read_boundary(dgm_reader *reader, const dgm_entry *entry, void *unused) {
   static const char *const words[] = {"none", "pec", "pmc", "absorbing", "pml", NULL};
-  static const dgm_key keys[] = {
-      {.name = "resistance"}, {.name = "conductor"}, {.name = "periodic"}, {0}};
+  static const dgm_key keys[] = {{.name = "resistance"},
+                                 {.name = "conductor"},
+                                 {"periodic", read_periodic, 0, DGM_REQUIRED},
+                                 {0}};
   (void)unused;
   const char *surface;
   int boundary;
   DGM_TRY(find_group(reader, entry, DGM_SURFACE, &surface));
-  if (entry->value->type == YAML_MAPPING_NODE) DGM_TRY(dgm_read_keys(reader, entry, keys, NULL));
+  if (entry->value->type == YAML_MAPPING_NODE)
+    return dgm_read_keys(reader, entry, keys, (void *)&surface);
+  if (entry->value->type == YAML_SCALAR_NODE &&
+      dgm_same_word(dgm_node_text(entry->value), "periodic"))
+    return dgm_fail(reader->context, DGM_ERR_INPUT,
+                    "name the other surface of the pair, as in {periodic: xmax}");
   DGM_TRY(dgm_read_word(reader, entry, words, DGM_BOUNDARY_ABSORBING + 1, &boundary));
   return dgm_problem_set_boundary(reader->loaded->problem, surface, (dgm_boundary)boundary);
 }

@@ -94,6 +94,24 @@ static const char *origin(bool is_named, bool is_covered) {
   return is_named ? "" : is_covered ? ", as part of another group" : ", by default";
 }
 
+static void describe_surface(const report *r, int index) {
+  const dgm_choices *choices = &r->problem->choices;
+  const dgm_mesh_group *surface = &r->problem->mesh->surfaces[index];
+  const dgm_passage *passage = dgm_passage_from(&choices->passages, surface);
+  if (passage) {
+    say(r, "Surface", "%s, %" PRId64 " faces: periodic with %s, which lies %s m from it",
+        dgm_group_label(surface).text, surface->count, dgm_group_label(passage->to).text,
+        point(passage->translation).text);
+    return;
+  }
+  const dgm_face_link side = surface->faces[0];
+  const int given = choices->boundaries[1 + index],
+            covered = choices->boundary_of[side.element][side.face];
+  const int entry = given ? given : covered ? covered : choices->boundaries[0];
+  say(r, "Surface", "%s, %" PRId64 " faces: %s%s", dgm_group_label(surface).text, surface->count,
+      dgm_boundary_names[entry - 1], origin(given, covered));
+}
+
 /* A group with nothing of its own shows what its first member ends up with. */
 static void describe_groups(const report *r) {
   const dgm_mesh *mesh = r->problem->mesh;
@@ -108,17 +126,8 @@ static void describe_groups(const report *r) {
   }
   if (choices->materials[0].eps_r > 0 || mesh->region_count == 0)
     say(r, "Region", "default: %s", material_phrase(&choices->materials[0]).text);
-  for (int g = 0; g < mesh->surface_count && is_listed(r, "Surface", g, mesh->surface_count); g++) {
-    const dgm_mesh_group *surface = &mesh->surfaces[g];
-    if (surface->count == 0) continue;
-    const dgm_face_link side = surface->faces[0];
-    const int given = choices->boundaries[1 + g];
-    const int boundary =
-        given ? given - 1
-              : r->solver->discretisation.assignment.boundary_of[side.element][side.face];
-    say(r, "Surface", "%s, %" PRId64 " faces: %s%s", dgm_group_label(surface).text, surface->count,
-        dgm_boundary_names[boundary], origin(given, choices->boundary_of[side.element][side.face]));
-  }
+  for (int g = 0; g < mesh->surface_count && is_listed(r, "Surface", g, mesh->surface_count); g++)
+    if (mesh->surfaces[g].count > 0) describe_surface(r, g);
   if (choices->boundaries[0])
     say(r, "Surface", "default: %s", dgm_boundary_names[choices->boundaries[0] - 1]);
 }
