@@ -17,6 +17,7 @@ from typing import Any
 
 HERE = Path(__file__).resolve().parent
 MIB = 2**20
+ALL_ORDERS = list(range(1, 9))
 MESH_SIZES = {"large": 1e6, "small": 2e5}  # Tetrahedra: for orders up to 4, and for the rest.
 
 Report = dict[str, Any]
@@ -111,6 +112,34 @@ def unstructured(setup: Setup) -> Rows:
             *(precision, gmsh["kernel"], order, f"{gmsh['unknowns']:.3g}"),
             *(f"{rate:.3g}", f"{box_rate:.3g}", f"{rate / box_rate:.0%}", f"{gmsh['error']:.0e}"),
         )
+
+
+def shapes(setup: Setup) -> Rows:
+    """Rate and bytes per unknown of each shape, as shares of the affine tetrahedron's
+
+    Its own row gives GDOF/s per stage and bytes. The curved meshes have no affine element."""
+    orders = setup.orders if setup.orders != ALL_ORDERS else [2, 3, 4]
+    yield (
+        *("Precision", "Kernel", "Elements"),
+        *(f"{figure}, order {order}" for figure in ("Rate", "Bytes") for order in orders),
+    )
+    for precision, kernel in product(setup.precisions, setup.kernels):
+        options = {"precision": precision, "kernel": kernel, "unknowns": setup.unknowns}
+        yardstick: list[float] = []
+        for geometry, element in product(("affine", "curved"), ("tet", "prism", "hex")):
+            reports = [
+                setup.bench(order=order, element=element, geometry=geometry, **options)
+                for order in orders
+            ]
+            figures = [r[key] for key in ("gdof_per_s", "bytes_per_unknown") for r in reports]
+            shares = [f"{a / b:.0%}" for a, b in zip(figures, yardstick, strict=False)]
+            yardstick = yardstick or figures
+            yield (
+                precision,
+                kernel,
+                f"{geometry} {element}",
+                *(shares or (f"{f:.3g}" for f in figures)),
+            )
 
 
 def device_bytes_in_use() -> int:
@@ -214,7 +243,7 @@ def latency(setup: Setup) -> Rows:
 
 FIGURES: dict[str, Callable[[Setup], Rows]] = {
     figure.__name__: figure
-    for figure in (meshes, rates, unstructured, memory, huge, startup, latency)
+    for figure in (meshes, rates, unstructured, shapes, memory, huge, startup, latency)
 }
 
 
@@ -242,10 +271,10 @@ def parse_arguments() -> tuple[list[str], Setup]:
     add = parser.add_argument
     add("figures", nargs="+", choices=FIGURES, metavar="FIGURE", help="any of those below")
     add("--backend", choices=["cpu", "gpu"], default="gpu" if shutil.which("nvidia-smi") else "cpu")
-    add("--orders", nargs="+", type=int, default=list(range(1, 9)), metavar="N")
+    add("--orders", nargs="+", type=int, default=ALL_ORDERS, metavar="N")
     add("--precisions", nargs="+", choices=["double", "single"], default=["double", "single"])
     add("--kernels", nargs="+", choices=["auto", "fused", "cublas"], default=["auto"])
-    add("--unknowns", type=float, help="for rates, memory and huge")
+    add("--unknowns", type=float, help="for rates, shapes, memory and huge")
     add("--dgrun", type=Path, default=build / "dgrun")
     add("--meshes", type=Path, default=build / "meshes", help="where Gmsh's meshes are kept")
     options = vars(parser.parse_args())

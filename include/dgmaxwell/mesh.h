@@ -45,6 +45,21 @@ DGM_API dgm_status dgm_mesh_create(dgm_context *context, int64_t node_count, con
                                    int64_t triangle_count, const int32_t *triangles,
                                    const int32_t *triangle_tags, int first_index, dgm_mesh **mesh);
 
+/** Build a mesh of any shapes, straight or curved, with the other arguments as above.
+ *  @param sizes     [element_count] each element's number of nodes, which gives its shape and its
+ *                   geometry order of 1 to 4: a tetrahedron has 4, 10, 20 or 35, a prism 6, 18, 40
+ *                   or 75, a hexahedron 8, 27, 64 or 125, and a pyramid 5, 14, 30 or 55.
+ *  @param elements  All elements' node indices in turn: first the vertices, in Gmsh's order or its
+ *                   mirror image, then the other nodes as docs/mesh-format.md lists them.
+ *  @param faces     [face_count][4] the vertices around each tagged face. A triangle repeats its
+ *                   last one. */
+DGM_API dgm_status dgm_mesh_create_mixed(dgm_context *context, int64_t node_count,
+                                         const double *xyz, int64_t element_count,
+                                         const int32_t *sizes, const int32_t *elements,
+                                         const int32_t *element_tags, int64_t face_count,
+                                         const int32_t *faces, const int32_t *face_tags,
+                                         int first_index, dgm_mesh **mesh);
+
 /** Mesh a box, given in metres, with the region "box" and the surfaces "xmin" to "zmax". */
 DGM_API dgm_status dgm_mesh_create_box(dgm_context *context, const double min[3],
                                        const double max[3], const int cells[3], dgm_shape shape,

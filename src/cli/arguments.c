@@ -46,6 +46,8 @@ static const struct {
     {"unit", "UNIT", 'U', CONVERT, "convert: the mesh's unit: m, cm, mm, um, nm, in or mil"},
     {"case", "FILE", 'C', CONVERT, "convert: embed this case, with its tables"},
     {"unknowns", "COUNT", 'X', BENCH, "bench: the size of the problem, such as 1e8"},
+    {"element", "tet|prism|hex", 'E', BENCH, "bench: the shape of the elements"},
+    {"geometry", "affine|curved", 'G', BENCH, "bench: whether every element is curved"},
     {"mesh", "FILE", 'M', BENCH, "bench: time this mesh of a box instead"},
     {"json", NULL, 'J', INFO | BENCH, "info, bench: print JSON"},
     {"quiet", NULL, 'q', ANY, "print only warnings and errors during a run"},
@@ -129,6 +131,14 @@ static bool apply_option(int option, const char *text, dgrun_arguments *argument
     case 'U': arguments->unit = text; break;
     case 'C': arguments->case_file = text; break;
     case 'X': return parse_count(option, text, 1e13, &arguments->unknowns);
+    case 'E':
+      arguments->shape = (dgm_shape)word;
+      arguments->describes_mesh = true;
+      break;
+    case 'G':
+      arguments->is_curved = word == 1;
+      arguments->describes_mesh = true;
+      break;
     case 'M': arguments->file = text; break;
     case 'J': arguments->json = true; break;
     case 'q': arguments->quiet = true; break;

@@ -7,17 +7,20 @@
 
 #include "cavity.h"
 #include "dgrun.h"
+#include "lattice.h"
 
 enum { DEFAULT_ORDER = 3, STAGES = 4, BATCHES = 5 };
 
 /* Far beyond the caches of each kind of device, yet set up in seconds. */
 static const double CPU_UNKNOWNS = 1e7, GPU_UNKNOWNS = 1e8;
-static const double JITTER = 0.1, BATCH_SECONDS = 0.1;
+static const double BATCH_SECONDS = 0.1;
 
 typedef struct bench {
   dgm_context *context;
   dgm_options options;
   int order;
+  dgm_shape shape;
+  bool is_curved;
   dgrun_cavity cavity;
   dgm_mesh *mesh;
   dgm_problem *problem;
@@ -36,10 +39,11 @@ static void release(bench *b) {
 static int mesh_cube(bench *b, const int cells[3]) {
   dgrun_lattice lattice;
   int outcome = EXIT_BAD_INPUT;
-  if (dgrun_lattice_create(cells, JITTER, &lattice) == DGM_OK)
+  if (dgrun_lattice_create(cells, b->shape, b->is_curved, &lattice))
     outcome = dgrun_exit_status(
-        b->context, dgm_mesh_create(b->context, lattice.node_count, *lattice.xyz, lattice.tet_count,
-                                    *lattice.tets, NULL, 0, NULL, NULL, 0, &b->mesh));
+        b->context,
+        dgm_mesh_create_mixed(b->context, lattice.node_count, *lattice.xyz, lattice.element_count,
+                              lattice.sizes, lattice.elements, NULL, 0, NULL, NULL, 0, &b->mesh));
   else
     fputs("dgrun: error: the mesh does not fit in the memory; lower --unknowns\n", stderr);
   dgrun_lattice_free(&lattice);
@@ -71,11 +75,12 @@ static int rehearse(bench *b) {
 
 /* The plan would refuse such a size too, but only after building its mesh and tables. */
 static bool fits_on_the_host(const bench *b, double unknowns, double elements) {
-  const double table_bytes = 200, value_bytes = b->plan.precision == DGM_SINGLE ? 4 : 8;
+  const double table_bytes = b->is_curved ? 600 : 200;
+  const double value_bytes = b->plan.precision == DGM_SINGLE ? 4 : 8;
   const double state = b->plan.backend == DGM_BACKEND_CPU ? 2 * value_bytes * unknowns : 0;
   const double needed = table_bytes * elements + state;
   const double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-  if (needed < memory && elements < INT32_MAX / 4) return true;
+  if (needed < memory && elements < INT32_MAX / (b->is_curved ? 16 : 4)) return true;
   fprintf(stderr,
           "dgrun: error: %.3g unknowns are too many: their %.3g elements need %.3g GB of host "
           "memory, and there are %.3g GB; lower --unknowns\n",
@@ -87,8 +92,9 @@ static int mesh_to_size(bench *b, double unknowns) {
   if (unknowns == 0) unknowns = b->plan.backend == DGM_BACKEND_GPU ? GPU_UNKNOWNS : CPU_UNKNOWNS;
   const double elements = unknowns / (6 * b->plan.nodes_per_element);
   if (!fits_on_the_host(b, unknowns, elements)) return EXIT_BAD_INPUT;
-  const double side = fmax(1, round(cbrt(elements / 6)));
-  const int cells[3] = {(int)side, (int)side, (int)fmax(1, round(elements / 6 / side / side))};
+  const double wanted = elements / dgrun_elements_per_cell(b->shape);
+  const double side = fmax(1, round(cbrt(wanted)));
+  const int cells[3] = {(int)side, (int)side, (int)fmax(1, round(wanted / side / side))};
   return mesh_cube(b, cells);
 }
 
@@ -170,8 +176,8 @@ static void print_report(const bench *b, bool json) {
     return;
   }
   printf("Device    %s (%s), %s kernel, %d host threads\n", backend, p->device, kernel, p->threads);
-  printf("Problem   %" PRId64 " tetrahedra of order %d, %.4g unknowns in %s precision\n",
-         p->elements, p->order, (double)p->unknowns, precision);
+  printf("Problem   %" PRId64 " elements of order %d, %.4g unknowns in %s precision\n", p->elements,
+         p->order, (double)p->unknowns, precision);
   printf("Set-up    %.3g s\n", b->setup_seconds);
   printf("Speed     %.4g GDOF/s a stage, %.4g ms a step\n", rate, 1e3 * b->seconds_per_step);
   printf("Memory    %.3g bytes per unknown\n", bytes);
@@ -180,12 +186,17 @@ static void print_report(const bench *b, bool json) {
 }
 
 int dgrun_bench(dgm_context *context, const dgrun_arguments *arguments) {
-  if (arguments->file && arguments->unknowns) {
-    fputs("dgrun: error: --mesh sets the size; leave out --unknowns\n", stderr);
+  if (arguments->file && (arguments->unknowns || arguments->describes_mesh)) {
+    fputs(
+        "dgrun: error: --mesh sets the size and the shapes; leave out --unknowns, --element and "
+        "--geometry\n",
+        stderr);
     return EXIT_BAD_INPUT;
   }
   bench b = {.context = context,
              .options = arguments->options,
+             .shape = arguments->shape,
+             .is_curved = arguments->is_curved,
              .order = arguments->order ? arguments->order : DEFAULT_ORDER};
   const double start = dgrun_clock();
   int outcome = rehearse(&b);

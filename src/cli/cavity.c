@@ -7,45 +7,10 @@
 
 enum { CHUNK_NODES = 1 << 17 }; /* Fields pass through 9 MB, whatever the size of the mesh. */
 
-static void place_nodes(const int cells[3], double jitter, dgrun_lattice *lattice) {
-  for (int64_t node = 0; node < lattice->node_count; node++) {
-    int64_t rest = node;
-    for (int axis = 0; axis < 3; axis++) {
-      const int64_t index = rest % (cells[axis] + 1);
-      rest /= cells[axis] + 1;
-      const bool on_wall = index == 0 || index == cells[axis];
-      const double shift = on_wall ? 0 : jitter * dgm_noise(3 * node + axis);
-      lattice->xyz[node][axis] = (index + shift) / cells[axis];
-    }
-  }
-}
-
-/* Each tetrahedron climbs from a cell's lowest corner to its highest, along the axes in turn. */
-static void cut_cells(const int cells[3], dgrun_lattice *lattice) {
-  const int32_t stride[3] = {1, cells[0] + 1, (cells[0] + 1) * (cells[1] + 1)};
-  for (int64_t tet = 0; tet < lattice->tet_count; tet++) {
-    const int32_t cell = tet / 6, first = tet % 3, turn = 1 + tet % 2;
-    int32_t *vertices = lattice->tets[tet];
-    vertices[0] = cell % cells[0] + cell / cells[0] % cells[1] * stride[1] +
-                  cell / cells[0] / cells[1] * stride[2];
-    for (int k = 0; k < 3; k++) vertices[k + 1] = vertices[k] + stride[(first + k * turn) % 3];
-  }
-}
-
-dgm_status dgrun_lattice_create(const int cells[3], double jitter, dgrun_lattice *lattice) {
-  lattice->node_count = (int64_t)(cells[0] + 1) * (cells[1] + 1) * (cells[2] + 1);
-  lattice->tet_count = 6 * (int64_t)cells[0] * cells[1] * cells[2];
-  lattice->xyz = calloc(lattice->node_count, sizeof *lattice->xyz);
-  lattice->tets = calloc(lattice->tet_count, sizeof *lattice->tets);
-  if (!lattice->xyz || !lattice->tets) return DGM_ERR_MEMORY;
-  place_nodes(cells, jitter, lattice);
-  cut_cells(cells, lattice);
-  return DGM_OK;
-}
-
-void dgrun_lattice_free(dgrun_lattice *lattice) {
-  free(lattice->xyz);
-  free(lattice->tets);
+void dgrun_warp(double amount, double point[3]) {
+  const double x[3] = {point[0], point[1], point[2]};
+  for (int d = 0; d < 3; d++)
+    point[d] += amount * x[d] * (1 - x[d]) * (1 + sin(3 * x[(d + 1) % 3] + 2 * x[(d + 2) % 3]) / 2);
 }
 
 double dgrun_cavity_frequency(const dgrun_cavity *cavity) {

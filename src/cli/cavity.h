@@ -9,17 +9,8 @@ typedef struct dgrun_cavity {
   double min[3], size[3]; /* In metres. */
 } dgrun_cavity;
 
-/* The arrays for dgm_mesh_create(), open to change until then. */
-typedef struct dgrun_lattice {
-  int64_t node_count, tet_count;
-  double (*xyz)[3];
-  int32_t (*tets)[4];
-} dgrun_lattice;
-
-/* Cuts the unit cube into cells of six tetrahedra, and moves each node by up to `jitter` cells
- * along each axis, but never off a wall. Release it with dgrun_lattice_free(), on failure too. */
-dgm_status dgrun_lattice_create(const int cells[3], double jitter, dgrun_lattice *lattice);
-void dgrun_lattice_free(dgrun_lattice *lattice);
+/* A smooth map of the unit cube onto itself that is nowhere linear. `amount` is at most 0.5. */
+void dgrun_warp(double amount, double point[3]);
 
 /* The mode is (1, 1, 1) in vacuum, with all six components present and an amplitude of 1 V/m. */
 double dgrun_cavity_frequency(const dgrun_cavity *cavity);

@@ -27,6 +27,8 @@ typedef struct dgrun_arguments {
   dgm_options options;
   int order;
   int64_t unknowns;
+  dgm_shape shape;
+  bool is_curved, describes_mesh; /* The latter with --element or --geometry. */
   bool has_precision, overwrite, quiet, json;
 } dgrun_arguments;
 

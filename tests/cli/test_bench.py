@@ -46,6 +46,16 @@ class Bench(DgrunTest):
         self.assertLess(low, 0.2)  # A wrong mode or unit would give about 1.
         self.assertLess(high, low / 10)  # Each order gains a factor 5 or more on these cells.
 
+    def test_every_shape_and_geometry_holds_the_mode(self):
+        for element, nodes in ("tet", 20), ("prism", 40), ("hex", 64):
+            words = "--element", element, "--unknowns", "5e4", "--geometry"
+            affine, curved = (self.bench(*words, geometry) for geometry in ("affine", "curved"))
+            for r in affine, curved:
+                self.assertEqual(r["unknowns"], 6 * nodes * r["elements"])
+                self.assertLess(r["error"], 0.01)  # Order 3 on cells of an eighth of a wavelength.
+            # A metric at each point takes half as much as one vector of the fields, or more.
+            self.assertGreater(curved["bytes_per_unknown"], affine["bytes_per_unknown"] + 4)
+
     def test_what_cannot_be_measured_is_bad_input(self):
         self.write("tet.msh", ONE_TETRAHEDRON)
         self.dgrun("bench", "--mesh", "tet.msh", status=2, says="of its bounding box")

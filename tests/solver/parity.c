@@ -13,9 +13,29 @@ typedef struct outcome {
 } outcome;
 
 /* With 3 cells a side, the 162 elements fill no whole number of a back end's blocks. */
-static rig create_crowded_box(int order, int cells, uint64_t shuffle, bool driven) {
-  rig r = rig_create((rig_recipe){
-      .order = order, .cells = {cells, cells, cells}, .jitter = 0.15, .shuffle = shuffle});
+static rig_recipe tetrahedra(int order, int cells) {
+  return (rig_recipe){.order = order, .cells = {cells, cells, cells}, .jitter = 0.15, .shuffle = 1};
+}
+
+/* A ball has affine cells within curved ones, and curved absorbing walls. */
+typedef enum mesh_form { AFFINE, JITTERED, WARPED, BALL, FORMS } mesh_form;
+
+static const char *const FORM_NAMES[FORMS] = {"affine", "jittered", "warped", "ball"};
+
+static rig_recipe shapes(mix_kind mix, mesh_form form, int order, int cells) {
+  return (rig_recipe){.order = order,
+                      .cells = {cells, cells, cells},
+                      .mix = mix,
+                      .shuffle = 1,
+                      .grading = form == AFFINE && mix != MIX_PYRAMIDS && mix != MIX_ALL ? 0.3 : 0,
+                      .jitter = form == JITTERED ? 0.15 : 0,
+                      .warp = form == WARPED ? 0.3 : 0,
+                      .is_ball = form == BALL,
+                      .geometry_order = form >= WARPED ? 2 + order % 3 : 1};
+}
+
+static rig create_crowded(rig_recipe recipe, bool driven) {
+  rig r = rig_create(recipe);
   rig_add_media(&r);
   if (driven) rig_add_sources(&r);
   rig_add_probes(&r);
@@ -46,8 +66,9 @@ static double round_off(dgm_precision precision, int order) {
 }
 
 /* Both precisions of the path under test, against one CPU thread in double precision. */
-static void check_parity(int order, int cells, void (*set_fields)(rig *)) {
-  rig r = create_crowded_box(order, cells, 1, true);
+static void check_parity(rig_recipe recipe, bool driven, void (*set_fields)(rig *)) {
+  const int order = recipe.order;
+  rig r = create_crowded(recipe, driven);
   const outcome wanted =
       run(&r, (dgm_options){.backend = DGM_BACKEND_CPU, .threads = 1}, set_fields);
   dgm_options options = path;
@@ -58,7 +79,8 @@ static void check_parity(int order, int cells, void (*set_fields)(rig *)) {
     assert_int_equal(r.plan.backend, path.backend);
     if (path.kernel != DGM_KERNEL_AUTO) assert_int_equal(r.plan.kernel, path.kernel);
     const double distance = rig_distance(got.fields, wanted.fields);
-    print_message("order %d, %s: %.1e\n", order, options.precision ? "single" : "double", distance);
+    print_message("  order %d, %s: %.1e\n", order, options.precision ? "single" : "double",
+                  distance);
     assert_below(distance, round_off(options.precision, order));
     check_monitors(got, wanted, round_off(options.precision, order));
     release(got);
@@ -69,24 +91,51 @@ static void check_parity(int order, int cells, void (*set_fields)(rig *)) {
 
 static void every_order_and_precision_agrees_with_one_cpu_thread(void **state) {
   (void)state;
-  for (int order = 1; order <= DGM_MAX_ORDER; order++) check_parity(order, 3, rig_set_noise);
+  for (int order = 1; order <= DGM_MAX_ORDER; order++)
+    check_parity(tetrahedra(order, 3), true, rig_set_noise);
 }
+
+/* On the CPU, which is its own yardstick, each mesh takes only a few of the orders. */
+static void check_shapes(mix_kind mix) {
+  for (mesh_form form = 0; form < FORMS; form++) {
+    print_message("%s, %s\n", mix_names[mix], FORM_NAMES[form]);
+    for (int order = 1; order <= DGM_MAX_ORDER; order++) {
+      if (path.backend == DGM_BACKEND_CPU && (order + mix + form) % 4 != 0) continue;
+      const int cells = path.backend == DGM_BACKEND_GPU && order <= 4 ? 4 : 2;
+      check_parity(shapes(mix, form, order, cells), order <= 3, rig_set_noise);
+    }
+  }
+}
+
+#define SHAPES_TEST(name, mix)     \
+  static void name(void **state) { \
+    (void)state;                   \
+    check_shapes(mix);             \
+  }
+
+SHAPES_TEST(tetrahedra_of_every_form_agree_with_one_cpu_thread, MIX_TETS)
+SHAPES_TEST(prisms_of_every_form_agree_with_one_cpu_thread, MIX_PRISMS)
+SHAPES_TEST(hexahedra_of_every_form_agree_with_one_cpu_thread, MIX_HEXES)
+SHAPES_TEST(mixed_meshes_of_every_form_agree_with_one_cpu_thread, MIX_ALL)
 
 /* With no initial field, nothing can hide a fault in the sources. */
 static void fields_from_sources_alone_agree_with_one_cpu_thread(void **state) {
   (void)state;
-  check_parity(3, 3, NULL);
+  check_parity(tetrahedra(3, 3), true, NULL);
+  check_parity(shapes(MIX_ALL, BALL, 2, 2), true, NULL);
 }
 
 /* On a GPU, this overfills both the card's resident blocks and the cuBLAS path's workspace. */
 static void a_large_mesh_agrees_with_one_cpu_thread(void **state) {
   (void)state;
-  check_parity(3, path.backend == DGM_BACKEND_GPU ? 30 : 6, rig_set_noise);
+  const int cells = path.backend == DGM_BACKEND_GPU ? 30 : 6;
+  check_parity(tetrahedra(3, cells), true, rig_set_noise);
+  check_parity(shapes(MIX_ALL, JITTERED, 2, cells), true, rig_set_noise);
 }
 
 static void a_run_repeats_to_the_last_bit(void **state) {
   (void)state;
-  rig r = create_crowded_box(3, 3, 1, true);
+  rig r = create_crowded(shapes(MIX_ALL, JITTERED, 3, 3), true);
   const outcome first = run(&r, path, rig_set_noise), second = run(&r, path, rig_set_noise);
   assert_below(rig_distance(first.fields, second.fields), 0);
   check_monitors(first, second, 0);
@@ -95,11 +144,12 @@ static void a_run_repeats_to_the_last_bit(void **state) {
   rig_destroy(&r);
 }
 
-static void check_renumbering(int order, bool driven, double tolerance) {
+static void check_renumbering(rig_recipe recipe, bool driven, double tolerance) {
   dgm_options options = path;
   outcome outcomes[3];
   for (int seed = 0; seed < 3; seed++) {
-    rig r = create_crowded_box(order, 3, seed, driven);
+    recipe.shuffle = seed;
+    rig r = create_crowded(recipe, driven);
     outcomes[seed] = run(&r, options, rig_set_mode);
     options.time_step = r.plan.time_step; /* The estimate may vary with the numbering. */
     check_monitors(outcomes[seed], outcomes[0], tolerance);
@@ -111,15 +161,25 @@ static void check_renumbering(int order, bool driven, double tolerance) {
 static void renumbering_and_turning_the_elements_changes_nothing(void **state) {
   (void)state;
   for (int order = 1; order <= 5; order += 2)
-    check_renumbering(order, false, round_off(DGM_DOUBLE, order));
+    check_renumbering(tetrahedra(order, 3), false, round_off(DGM_DOUBLE, order));
   /* A dipole's quadrature turns with its elements; allow it a fifth of the promised 1%. */
-  check_renumbering(3, true, 2e-3);
+  check_renumbering(tetrahedra(3, 3), true, 2e-3);
+  /* A curved map's nodes are summed from another vertex, and its derivatives lose a digit. */
+  for (mix_kind mix = 0; mix < MIX_COUNT; mix++)
+    for (mesh_form form = 0; form < FORMS; form++) {
+      const int order = 1 + (int)(mix + form) % 3;
+      check_renumbering(shapes(mix, form, order, 2), false, 10 * round_off(DGM_DOUBLE, order));
+    }
 }
 
 int main(int argc, char **argv) {
   path = options_from_arguments(argc, argv);
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_order_and_precision_agrees_with_one_cpu_thread),
+      cmocka_unit_test(tetrahedra_of_every_form_agree_with_one_cpu_thread),
+      cmocka_unit_test(prisms_of_every_form_agree_with_one_cpu_thread),
+      cmocka_unit_test(hexahedra_of_every_form_agree_with_one_cpu_thread),
+      cmocka_unit_test(mixed_meshes_of_every_form_agree_with_one_cpu_thread),
       cmocka_unit_test(fields_from_sources_alone_agree_with_one_cpu_thread),
       cmocka_unit_test(a_large_mesh_agrees_with_one_cpu_thread),
       cmocka_unit_test(a_run_repeats_to_the_last_bit),

@@ -81,7 +81,7 @@ static void modes_that_leak_through_an_absorbing_wall_have_their_q(void **state)
   (void)state;
   for (int precision = DGM_DOUBLE; precision <= DGM_SINGLE; precision++) {
     rig r = blocks_create(FLAT);
-    assert_ok(r.context, dgm_problem_set_boundary(r.problem, "1", DGM_BOUNDARY_ABSORBING));
+    assert_ok(r.context, dgm_problem_set_boundary(r.problem, "2", DGM_BOUNDARY_ABSORBING));
     trip t = ring(&r, (dgm_precision)precision);
     for (int m = 1; m <= 2; m++) {
       const double complex k = leaky_wavenumber(m);

@@ -10,9 +10,11 @@ typedef struct blocks {
   /* The region, 1 or 2, of the cell at a place in the unit cube, or 0 for metal. NULL fills all
    * with region 1. */
   int (*region_at)(const double place[3]);
+  mix_kind mix;
+  double warp;
 } blocks;
 
-/* Vacuum inside PEC walls, whose resonances are asked for. Surface 1 is the far end in x. */
+/* Vacuum inside PEC walls, whose resonances are asked for. Surface 2 is the far end in x. */
 rig blocks_create(blocks recipe);
 
 typedef struct spectrum {

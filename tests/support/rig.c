@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "core/base/numbers.h"
 
@@ -12,81 +11,30 @@ static void *zeroed(int64_t count, size_t size) {
   return block;
 }
 
-/* Fisher and Yates's shuffle, of items of at most 32 bytes. */
-static void shuffle(void *items, int64_t count, size_t size, uint64_t seed) {
-  for (int64_t i = count - 1; i > 0; i--) {
-    char held[32], *a = (char *)items + i * size;
-    char *b = (char *)items + dgm_mix(dgm_mix(seed) + i) % (i + 1) * size;
-    memcpy(held, a, size);
-    memmove(a, b, size);
-    memcpy(b, held, size);
-  }
-}
-
-static void renumber(dgrun_lattice *lattice, uint64_t seed) {
-  int32_t *number = zeroed(lattice->node_count, sizeof *number);
-  double(*xyz)[3] = zeroed(lattice->node_count, sizeof *xyz);
-  for (int32_t n = 0; n < lattice->node_count; n++) number[n] = n;
-  shuffle(number, lattice->node_count, sizeof *number, seed);
-  for (int32_t n = 0; n < lattice->node_count; n++)
-    memcpy(xyz[number[n]], lattice->xyz[n], sizeof *xyz);
-  for (int64_t t = 0; t < lattice->tet_count; t++) {
-    for (int v = 0; v < 4; v++) lattice->tets[t][v] = number[lattice->tets[t][v]];
-    shuffle(lattice->tets[t], 4, sizeof(int32_t), seed + t);
-  }
-  shuffle(lattice->tets, lattice->tet_count, sizeof *lattice->tets, seed);
-  free(lattice->xyz);
-  lattice->xyz = xyz;
-  free(number);
-}
-
-static void create_tagged_mesh(rig *r, const dgrun_lattice *lattice) {
-  const double ends[2] = {r->cavity.min[0], r->cavity.min[0] + r->cavity.size[0]};
-  int32_t *regions = zeroed(lattice->tet_count, sizeof *regions);
-  int32_t *surfaces = zeroed(lattice->tet_count, sizeof *surfaces);
-  int32_t(*triangles)[3] = zeroed(lattice->tet_count, sizeof *triangles);
-  int64_t triangle_count = 0;
-  for (int64_t t = 0; t < lattice->tet_count; t++) {
-    const int32_t *tet = lattice->tets[t];
-    double x = 0;
-    for (int v = 0; v < 4; v++) x += lattice->xyz[tet[v]][0] / 4;
-    regions[t] = x < ends[0] + 0.49 * r->cavity.size[0] ? 1 : 2; /* No centre lies at 0.49. */
-    for (int end = 0; end < 2; end++) {
-      int found = 0;
-      for (int v = 0; v < 4; v++)
-        if (fabs(lattice->xyz[tet[v]][0] - ends[end]) < 1e-9 * r->cavity.size[0])
-          triangles[triangle_count][found++] = tet[v];
-      if (found == 3) surfaces[triangle_count++] = 1 + end;
-    }
-  }
-  assert_ok(r->context, dgm_mesh_create(r->context, lattice->node_count, *lattice->xyz,
-                                        lattice->tet_count, *lattice->tets, regions, triangle_count,
-                                        *triangles, surfaces, 0, &r->mesh));
-  free(regions);
-  free(surfaces);
-  free(triangles);
+rig rig_create_in(dgrun_cavity box, int order, const mixed_recipe *recipe) {
+  rig r = {.cavity = box};
+  assert_int_equal(dgm_context_create(&r.context), DGM_OK);
+  r.mesh = mixed_create(r.context, recipe, &box);
+  const dgm_material vacuum = {.eps_r = 1, .mu_r = 1};
+  assert_ok(r.context, dgm_problem_create(r.mesh, &r.problem));
+  assert_ok(r.context, dgm_problem_set_order(r.problem, order));
+  assert_ok(r.context, dgm_problem_set_material(r.problem, NULL, &vacuum));
+  assert_ok(r.context, dgm_problem_set_boundary(r.problem, NULL, DGM_BOUNDARY_PEC));
+  return r;
 }
 
 rig rig_create(rig_recipe recipe) {
   const double m = recipe.metres > 0 ? recipe.metres : 1;
-  rig r = {.cavity = {.min = {-0.3 * m, 0.2 * m, 0}, .size = {m, 0.9 * m, 0.8 * m}}};
-  assert_int_equal(dgm_context_create(&r.context), DGM_OK);
-  dgrun_lattice lattice;
-  assert_int_equal(dgrun_lattice_create(recipe.cells, recipe.jitter, &lattice), DGM_OK);
-  for (int64_t n = 0; n < lattice.node_count; n++)
-    for (int c = 0; c < 3; c++)
-      lattice.xyz[n][c] =
-          r.cavity.min[c] + r.cavity.size[c] * pow(lattice.xyz[n][c], 1 + recipe.grading);
-  if (recipe.shuffle) renumber(&lattice, recipe.shuffle);
-  create_tagged_mesh(&r, &lattice);
-  dgrun_lattice_free(&lattice);
-
-  const dgm_material vacuum = {.eps_r = 1, .mu_r = 1};
-  assert_ok(r.context, dgm_problem_create(r.mesh, &r.problem));
-  assert_ok(r.context, dgm_problem_set_order(r.problem, recipe.order));
-  assert_ok(r.context, dgm_problem_set_material(r.problem, NULL, &vacuum));
-  assert_ok(r.context, dgm_problem_set_boundary(r.problem, NULL, DGM_BOUNDARY_PEC));
-  return r;
+  const dgrun_cavity box = {.min = {-0.3 * m, 0.2 * m, 0}, .size = {m, 0.9 * m, 0.8 * m}};
+  const mixed_recipe mesh = {.mix = recipe.mix,
+                             .cells = {recipe.cells[0], recipe.cells[1], recipe.cells[2]},
+                             .geometry_order = recipe.geometry_order,
+                             .jitter = recipe.jitter,
+                             .warp = recipe.warp,
+                             .grading = recipe.grading,
+                             .shuffle = recipe.shuffle,
+                             .is_ball = recipe.is_ball};
+  return rig_create_in(box, recipe.order, &mesh);
 }
 
 void rig_destroy(rig *r) {
@@ -151,7 +99,7 @@ void rig_start(rig *r, dgm_options options) {
 void rig_set_mode(rig *r) { assert_ok(r->context, dgrun_cavity_set_mode(&r->cavity, r->solver)); }
 
 void rig_set_noise(rig *r) {
-  const int64_t half = r->plan.unknowns / 2;
+  const int64_t half = 3 * r->plan.elements * r->plan.nodes_per_element;
   double *values = zeroed(2 * half, sizeof *values);
   for (int64_t i = 0; i < 2 * half; i++) values[i] = dgm_noise(i) / (i < half ? 1 : DGM_Z0);
   assert_ok(r->context,
@@ -168,7 +116,7 @@ double rig_energy(rig *r) {
 }
 
 rig_values rig_fields(rig *r) {
-  const int64_t half = r->plan.unknowns / 2;
+  const int64_t half = 3 * r->plan.elements * r->plan.nodes_per_element;
   double *values = zeroed(2 * half, sizeof *values);
   assert_ok(r->context,
             dgm_solver_get_fields(r->solver, 0, r->plan.elements, values, values + half));

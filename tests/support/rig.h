@@ -3,17 +3,20 @@
 #ifndef DGM_TESTS_RIG_H
 #define DGM_TESTS_RIG_H
 
-#include "cli/cavity.h"
-#include "support/check.h"
+#include "support/mixed.h"
 
 enum { RIG_PROBES = 12, RIG_COLUMNS = 1 + 6 * RIG_PROBES };
 
+/* Members that mixed_recipe has too mean the same. */
 typedef struct rig_recipe {
   int order, cells[3];
-  double metres;    /* The longest side; 0 stands for 1. */
-  double jitter;    /* In cells. */
-  double grading;   /* Each coordinate in the unit cube is raised to the power 1 + grading. */
-  uint64_t shuffle; /* Unless 0, the seed that renumbers and turns the elements. */
+  double metres; /* The longest side; 0 stands for 1. */
+  double jitter, grading;
+  uint64_t shuffle;
+  mix_kind mix;
+  int geometry_order;
+  double warp;
+  bool is_ball;
 } rig_recipe;
 
 typedef struct rig {
@@ -27,6 +30,7 @@ typedef struct rig {
 
 /* Vacuum inside PEC walls, with no solver yet. */
 rig rig_create(rig_recipe recipe);
+rig rig_create_in(dgrun_cavity box, int order, const mixed_recipe *recipe);
 void rig_destroy(rig *r);
 
 /* Two materials, one of them lossy, and a wall of each kind. */

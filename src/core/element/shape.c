@@ -56,6 +56,13 @@ int dgm_shape_node_count(dgm_shape shape, int order) {
   }
 }
 
+bool dgm_shape_of_size(int64_t size, dgm_shape *shape, int *order) {
+  for (*shape = 0; *shape < (dgm_shape)DGM_SHAPE_COUNT; ++*shape)
+    for (*order = 1; *order <= DGM_MAX_GEOMETRY_ORDER; ++*order)
+      if (dgm_shape_node_count(*shape, *order) == size) return true;
+  return false;
+}
+
 void dgm_shape_clamp(dgm_shape shape, double r[3]) {
   for (int d = 0; d < 3; d++) r[d] = r[d] > 1 ? 1 : r[d] > 0 ? r[d] : 0;
   if (shape == DGM_PYRAMID) {

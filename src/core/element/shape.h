@@ -46,6 +46,9 @@ bool dgm_shape_holds(dgm_shape shape, int order, int i, int j, int k);
 
 int dgm_shape_node_count(dgm_shape shape, int order);
 
+/* Whether an element has that many nodes, and if so which. */
+bool dgm_shape_of_size(int64_t size, dgm_shape *shape, int *order);
+
 /* Moves a point that lies outside the shape to a nearby one on its surface. */
 void dgm_shape_clamp(dgm_shape shape, double r[3]);
 

@@ -36,7 +36,7 @@ static dgm_status load_indices(reader *file, const dgm_hdf5_array *array, int32_
   char row_name[sizeof array->path + 8];
   snprintf(row_name, sizeof row_name, "%s: row", array->path);
   DGM_TRY(load(file, array, H5T_NATIVE_INT32));
-  return dgm_draft_copy_indices(file->draft, row_name, array->rows, (int)array->columns,
+  return dgm_draft_copy_indices(file->draft, row_name, 0, array->rows, (int)array->columns,
                                 file->scratch, file->first_index, limit, file->scratch);
 }
 
@@ -60,14 +60,14 @@ static dgm_status read_sizes(const dgm_hdf5_array *array, void *user) {
 /* No two pairs of shape and order have the same number of nodes. */
 static dgm_status add_elements(const reader *file, int64_t count, int64_t size,
                                const int32_t *listed) {
-  for (int shape = 0; shape < DGM_SHAPE_COUNT; shape++)
-    for (int order = 1; order <= DGM_MAX_GEOMETRY_ORDER; order++) {
-      if (dgm_shape_node_count((dgm_shape)shape, order) != size) continue;
-      int32_t *nodes = NULL;
-      DGM_TRY(dgm_draft_add_elements(file->draft, (dgm_shape)shape, order, count, &nodes));
-      memcpy(nodes, listed, (size_t)(count * size) * sizeof *nodes);
-      return DGM_OK;
-    }
+  dgm_shape shape;
+  int order;
+  if (dgm_shape_of_size(size, &shape, &order)) {
+    int32_t *nodes = NULL;
+    DGM_TRY(dgm_draft_add_elements(file->draft, shape, order, count, &nodes));
+    memcpy(nodes, listed, (size_t)(count * size) * sizeof *nodes);
+    return DGM_OK;
+  }
   return dgm_fail(file->context, DGM_ERR_INPUT,
                   "/elements: no volume element has %" PRId64
                   " nodes; give a row to each element "

@@ -82,16 +82,16 @@ dgm_status dgm_check_first_index(dgm_context *context, double first_index) {
                   first_index);
 }
 
-dgm_status dgm_draft_copy_indices(const dgm_draft *draft, const char *row_name, int64_t rows,
-                                  int width, const int32_t *from, int first_index, int32_t limit,
-                                  int32_t *to) {
+dgm_status dgm_draft_copy_indices(const dgm_draft *draft, const char *row_name, int64_t first_row,
+                                  int64_t rows, int width, const int32_t *from, int first_index,
+                                  int32_t limit, int32_t *to) {
   for (int64_t i = 0; i < rows * width; i++) {
     if (from[i] < first_index || from[i] - first_index >= limit)
       return dgm_fail(draft->context, DGM_ERR_INPUT,
                       "%s %" PRId64
                       " holds the index %d, which is not in the range %d to %d; "
                       "check the indices and first_index",
-                      row_name, i / width + first_index, from[i], first_index,
+                      row_name, first_row + i / width + first_index, from[i], first_index,
                       limit - 1 + first_index);
     to[i] = from[i] - first_index;
   }

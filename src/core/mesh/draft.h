@@ -43,10 +43,11 @@ dgm_status dgm_draft_number_element(dgm_draft *draft, int32_t element, int64_t n
 dgm_status dgm_check_first_index(dgm_context *context, double first_index);
 
 /* Copies indices that count `limit` things from `first_index`, so that they count from 0. They come
- * in rows of `width`, which a message calls `row_name`. `from` and `to` may be the same. */
-dgm_status dgm_draft_copy_indices(const dgm_draft *draft, const char *row_name, int64_t rows,
-                                  int width, const int32_t *from, int first_index, int32_t limit,
-                                  int32_t *to);
+ * in rows of `width`, which a message calls `row_name` and counts on from `first_row`. `from` and
+ * `to` may be the same. */
+dgm_status dgm_draft_copy_indices(const dgm_draft *draft, const char *row_name, int64_t first_row,
+                                  int64_t rows, int width, const int32_t *from, int first_index,
+                                  int32_t limit, int32_t *to);
 
 /* Creates the group if it is new, even if it stays empty. A NULL name leaves its name alone. */
 dgm_status dgm_draft_add_group(dgm_draft *draft, dgm_group_kind kind, int tag, const char *name);
