@@ -8,8 +8,9 @@
 typedef struct dgm_instruction_set {
   const char *name;
   int vector_bytes;
-  dgm_stage_kernel *tet_stage[2]; /* By dgm_precision. */
+  dgm_stage_kernel *const *stages[2]; /* By dgm_precision, then by dgm_shape. */
   dgm_energy_kernel *energy;
+  dgm_ghost_kernel *fill_ghosts;
 } dgm_instruction_set;
 
 /* Those that this machine runs, the best at rank 0; NULL past the last. */

@@ -96,7 +96,7 @@ static void step_group(cpu_engine *e, const dgm_stage *stage, dgm_shape shape,
                        dgm_group_index group) {
   const dgm_cpu_part *part = &e->parts[shape];
   const int64_t threads = e->core.team.threads, bytes = e->core.engine.bytes;
-  stage_job job = {.kernel = e->set->tet_stage[e->media.single],
+  stage_job job = {.kernel = e->set->stages[e->media.single][shape],
                    .out = &part->vectors[stage->in == DGM_STATE ? DGM_SCRATCH : DGM_STATE],
                    .amplitudes = dgm_cpu_amplitudes(&e->core, stage)};
   job.sweep = (dgm_sweep){
@@ -118,8 +118,24 @@ static void step_group(cpu_engine *e, const dgm_stage *stage, dgm_shape shape,
   dgm_team_run(&e->core.team, &task);
 }
 
+typedef struct ghost_job {
+  const cpu_engine *engine;
+  dgm_vector vector;
+} ghost_job;
+
+static void fill_ghosts(void *data, int64_t first, int64_t end) {
+  const ghost_job *job = data;
+  const cpu_engine *e = job->engine;
+  e->set->fill_ghosts(e->system, e->parts, job->vector, (int32_t)first, (int32_t)end);
+}
+
 static dgm_status take_stage(dgm_engine *engine, const dgm_stage *stage) {
   cpu_engine *e = (cpu_engine *)engine;
+  if (e->system->ghost_count > 0)
+    dgm_team_run(&e->core.team, &(dgm_task){.work = fill_ghosts,
+                                            .data = &(ghost_job){e, stage->in},
+                                            .items = e->system->ghost_count,
+                                            .item_values = 6 * (int64_t)e->system->most_nodes});
   for (int shape = 0; shape < DGM_CELL_SHAPES; shape++)
     for (int group = 0; group < DGM_GROUPS; group++)
       if (e->system->parts[shape].groups[group].count > 0) step_group(e, stage, shape, group);

@@ -4,20 +4,13 @@ static double load(const dgm_pairs *pairs, int64_t at) {
   return pairs->single ? ((const float *)pairs->data)[at] : ((const double *)pairs->data)[at];
 }
 
-static void store(const dgm_pairs *pairs, int64_t at, double value) {
-  if (pairs->single)
-    ((float *)pairs->data)[at] = (float)value;
-  else
-    ((double *)pairs->data)[at] = value;
-}
-
 static int64_t place(const dgm_pairs *pairs, int32_t slot, int item) {
   return dgm_pairs_start(pairs, slot) + (int64_t)item * 2 * pairs->lanes;
 }
 
 void dgm_pairs_set(const dgm_pairs *pairs, int32_t slot, const double *values) {
   for (int item = 0; item < pairs->items; item++)
-    for (int h = 0; h < 2; h++) store(pairs, place(pairs, slot, item) + h, *values++);
+    for (int h = 0; h < 2; h++) dgm_pairs_store(pairs, place(pairs, slot, item) + h, *values++);
 }
 
 void dgm_fields_get(const dgm_pairs *fields, int32_t slot, double *values) {
@@ -29,7 +22,7 @@ void dgm_fields_get(const dgm_pairs *fields, int32_t slot, double *values) {
 void dgm_fields_set(const dgm_pairs *fields, int32_t slot, const double *values) {
   for (int c = 0; c < 3; c++)
     for (int item = c; item < fields->items; item += 3)
-      for (int h = 0; h < 2; h++) store(fields, place(fields, slot, item) + h, *values++);
+      for (int h = 0; h < 2; h++) dgm_pairs_store(fields, place(fields, slot, item) + h, *values++);
 }
 
 void dgm_fields_add(const dgm_pairs *fields, int32_t slot, double factor, const double *values) {
@@ -37,7 +30,7 @@ void dgm_fields_add(const dgm_pairs *fields, int32_t slot, double factor, const 
     for (int item = c; item < fields->items; item += 3)
       for (int h = 0; h < 2; h++) {
         const int64_t at = place(fields, slot, item) + h;
-        store(fields, at, load(fields, at) + factor * *values++);
+        dgm_pairs_store(fields, at, load(fields, at) + factor * *values++);
       }
 }
 

@@ -32,6 +32,13 @@ static inline int64_t dgm_pairs_start(const dgm_pairs *pairs, int64_t slot) {
   return 2 * ((slot - lane) * pairs->items + lane);
 }
 
+static inline void dgm_pairs_store(const dgm_pairs *pairs, int64_t at, double value) {
+  if (pairs->single)
+    ((float *)pairs->data)[at] = (float)value;
+  else
+    ((double *)pairs->data)[at] = value;
+}
+
 /* Sets a slot from [item][2]. */
 void dgm_pairs_set(const dgm_pairs *pairs, int32_t slot, const double *values);
 

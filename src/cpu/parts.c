@@ -3,20 +3,30 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MOST_LANES = 8 };
+
 int64_t dgm_cpu_part_lay_out(dgm_cpu_part *part, const dgm_system *system, dgm_shape shape,
                              bool single, int vector_bytes, dgm_arena *arena) {
   const dgm_part *host = &system->parts[shape];
   const dgm_reference *r = host->reference;
   const int lanes = vector_bytes / (int)(2 * (single ? sizeof(float) : sizeof(double)));
   const int64_t start = arena->used, slots = host->slot_count;
+  const int64_t curved = dgm_round_up(host->groups[DGM_CURVED].count, MOST_LANES);
   *part = (dgm_cpu_part){.system = system, .host = host};
-  DGM_TAKE(arena, part->tet, 1);
+  DGM_TAKE(arena, part->pattern, 1);
+  if (part->pattern) dgm_pattern_fill(r, vector_bytes, part->pattern);
+  if (shape != DGM_TET) part->line = dgm_cpu_factor_take(&r->factors[1], single, arena);
+  if (shape != DGM_HEX && curved > 0)
+    part->simplex = dgm_cpu_factor_take(r->factors, single, arena);
   const int64_t workspace = arena->used - start;
 
   DGM_TAKE(arena, part->links, slots * r->faces);
   DGM_TAKE(arena, part->distant, slots);
   DGM_TAKE(arena, part->medium_of, slots);
   part->metrics = dgm_pairs_take(arena, single, lanes, 3, slots);
+  part->face_metrics =
+      dgm_pairs_take(arena, single, lanes, host->face_metrics ? 2 * r->faces : 0, slots);
+  part->point_metrics = dgm_pairs_take(arena, single, lanes, 3 * r->rule.count, curved);
   for (int v = 0; v < 2; v++)
     part->vectors[v] =
         dgm_pairs_take(arena, single, lanes, 3 * r->nodes, slots + host->ghost_count);
@@ -43,6 +53,25 @@ static void fill_links(const dgm_cpu_part *part, int32_t slot) {
   }
 }
 
+static void fill_metrics(const dgm_cpu_part *part, int32_t slot) {
+  const dgm_part *host = part->host;
+  const dgm_reference *r = host->reference;
+  dgm_pairs_set(&part->metrics, slot, host->metrics[slot]);
+  if (host->face_metrics) {
+    double padded[DGM_MAX_FACES][4] = {{0}};
+    for (int face = 0; face < r->faces; face++)
+      memcpy(padded[face], host->face_metrics[(int64_t)slot * r->faces + face],
+             sizeof *host->face_metrics);
+    dgm_pairs_set(&part->face_metrics, slot, (const double *)padded);
+  }
+  const dgm_group *curved = &host->groups[DGM_CURVED];
+  if (slot < curved->first || slot >= curved->first + dgm_round_up(curved->count, MOST_LANES))
+    return;
+  double at_points[DGM_MAX_POINTS][6];
+  part->system->point_metrics(part->system, r->shape, slot, at_points);
+  dgm_pairs_set(&part->point_metrics, slot - curved->first, (const double *)at_points);
+}
+
 static void fill_blocks(void *data, int64_t first_block, int64_t end_block) {
   const dgm_cpu_part *part = data;
   const dgm_part *host = part->host;
@@ -54,14 +83,11 @@ static void fill_blocks(void *data, int64_t first_block, int64_t end_block) {
   for (int32_t slot = (int32_t)first; slot < end; slot++) {
     fill_links(part, slot);
     part->medium_of[slot] = host->medium_of[slot];
-    dgm_pairs_set(&part->metrics, slot, host->metrics[slot]);
+    fill_metrics(part, slot);
   }
 }
 
 void dgm_cpu_part_fill(dgm_cpu_part *part, const dgm_team *team) {
-  const dgm_pairs *state = &part->vectors[0];
-  const int vector_bytes = state->lanes * (int)dgm_pairs_slot_bytes(state) / state->items;
-  dgm_tet_pattern_fill(part->host->reference->factors, vector_bytes, part->tet);
   const dgm_task task = dgm_cpu_part_task(part, part->host->slot_count, fill_blocks, part);
   dgm_team_place(team, &task);
 }

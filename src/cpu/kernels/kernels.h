@@ -2,36 +2,31 @@
 #ifndef DGM_CPU_KERNELS_H
 #define DGM_CPU_KERNELS_H
 
-#include "core/scheme/system.h"
+#include "core/stepping/mesh_engine.h"
 #include "cpu/fields.h"
+#include "cpu/pattern.h"
 
 /* A sweep asks for its input this many bytes before it gets there, and counts on the cache to keep
  * as much behind it. A neighbour beyond either bound is distant, and is asked for on its own. */
 enum { DGM_REACH_BYTES = 128 << 10 };
 
-/* Where things lie in a block of one order. A place is a node's offset in bytes. */
-typedef struct dgm_tet_pattern {
-  int order;
-  int64_t raised[DGM_MAX_TET_NODES][4]; /* [curl node][vertex]: the place with one more power. */
-  int64_t layers[4]
-                [DGM_MAX_TET_NODES]; /* [face]: the places on it, then in each layer behind it. */
-  /* [face][component][edge]: a trace as a weighted sum of the components. */
-  double double_traces[4][3][2];
-  float float_traces[4][3][2];
-} dgm_tet_pattern;
+/* The nodes of a block that a kernel holds on its stack, in at most 190 kB: any cell's
+ * coefficients, followed by the quadrature points of its simplex. */
+enum { DGM_WORK_NODES = DGM_MAX_TET_NODES + DGM_MAX_POINTS };
 
-void dgm_tet_pattern_fill(const dgm_factor *tet, int vector_bytes, dgm_tet_pattern *pattern);
-
-/* A part's tables in the engine's precision. */
+/* A part of the system in the engine's precision. A metric's entries are stored two to a pair. */
 typedef struct dgm_cpu_part {
   const dgm_system *system;
   const dgm_part *host;
   dgm_pairs vectors[2]; /* By dgm_vector. */
-  dgm_tet_pattern *tet;
+  dgm_pattern *pattern;
+  dgm_cpu_factor simplex, line;
   uint32_t *links;
   uint8_t *distant; /* [slot]: a bit for each face whose neighbour is distant. */
   int32_t *medium_of;
-  dgm_pairs metrics; /* The six entries, as three pairs. */
+  dgm_pairs metrics;
+  dgm_pairs face_metrics;  /* Two pairs to a face; none in tetrahedra. */
+  dgm_pairs point_metrics; /* From the first curved slot on. */
 } dgm_cpu_part;
 
 /* out = keep * state + scale * L in, where the state is `in` or `out`. */
@@ -50,6 +45,11 @@ typedef struct dgm_sweep {
 
 typedef void dgm_stage_kernel(const dgm_sweep *sweep, int32_t first, int32_t end);
 
+/* The slots lie in one group. */
 typedef double dgm_energy_kernel(const dgm_cpu_part *part, int32_t first, int32_t end);
+
+/* Fills the system's ghosts [first, end) in one vector. `parts` is by shape. */
+typedef void dgm_ghost_kernel(const dgm_system *system, const dgm_cpu_part *parts,
+                              dgm_vector vector, int32_t first, int32_t end);
 
 #endif

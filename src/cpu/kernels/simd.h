@@ -11,19 +11,7 @@
 #include <immintrin.h>
 #endif
 
-#define SIMD_INLINE static inline __attribute__((always_inline))
-
-/* Unrolled code with a sanitizer's checks in it takes minutes to compile. */
-#if defined(__SANITIZE_ADDRESS__) || !defined(__OPTIMIZE__)
-#define UNROLLED_FOR for
-#elif defined(__clang__)
-#define UNROLLED_FOR _Pragma("clang loop unroll(full)") for
-#else
-#define UNROLLED_FOR _Pragma("GCC unroll 16") for
-#endif
-
-#define JOIN_EXPANDED(a, b) a##_##b
-#define JOIN(a, b) JOIN_EXPANDED(a, b)
+#include "cpu/kernels/compile.h"
 
 #if DGM_SINGLE_PRECISION
 typedef float real;
@@ -38,7 +26,7 @@ typedef double real;
 typedef real dgm_pair __attribute__((vector_size(DGM_VECTOR_BYTES)));
 typedef dgm_pair dgm_scalar; /* Both halves of each pair are equal. */
 
-enum { PAIR_BYTES = 2 * sizeof(real), LINE_BYTES = 64 };
+enum { PAIR_BYTES = 2 * sizeof(real), NODE_BYTES = 3 * DGM_VECTOR_BYTES, LINE_BYTES = 64 };
 
 /* The indices of a shuffle that takes halves a and b of each pair. */
 #define HALVES_1(a, b) (a), (b)
@@ -65,6 +53,21 @@ typedef BY_PRECISION(int64_t, int32_t) shuffle_indices
 SIMD_INLINE dgm_pair dgm_swap(dgm_pair x) { return SHUFFLE(x, 1, 0); }
 SIMD_INLINE dgm_scalar first_halves(dgm_pair x) { return SHUFFLE(x, 0, 0); }
 SIMD_INLINE dgm_scalar second_halves(dgm_pair x) { return SHUFFLE(x, 1, 1); }
+
+SIMD_INLINE void unpack(const dgm_pair *pairs, int count, dgm_scalar *scalars) {
+  UNROLLED_FOR (int i = 0; i < 2 * count; i += 2) {
+    scalars[i] = first_halves(pairs[i / 2]);
+    scalars[i + 1] = second_halves(pairs[i / 2]);
+  }
+}
+
+/* The three components of the node at a place in a block. */
+SIMD_INLINE dgm_pair *node_at(const dgm_pair *block, int64_t place) {
+  return (dgm_pair *)((const char *)block + place);
+}
+
+/* Adding -0 changes no number, so the compiler drops it from a sum. */
+SIMD_INLINE dgm_pair empty_sum(void) { return -(dgm_pair){0}; }
 
 SIMD_INLINE dgm_scalar dgm_rsqrt(dgm_scalar x) {
 #if DGM_VECTOR_BYTES == 64
