@@ -68,8 +68,8 @@ SIMD_INLINE void prefetch_at_face_node(dgm_shape shape, const dgm_pattern *patte
                                        const lookahead *ahead, int face, int node) {
   const int bytes = pattern->bytes_per_face_node;
   const char *piece = ahead->out + (int64_t)(pattern->face_starts[face] + node) * bytes;
-  UNROLLED_FOR (int offset = 0; offset < (shape == DGM_TET ? 2 : 3) * NODE_BYTES / 2;
-                offset += LINE_BYTES)
+  const int most_bytes = shape == DGM_TET ? NODE_BYTES : 3 * NODE_BYTES / 2; /* At order 8. */
+  UNROLLED_FOR (int offset = 0; offset < most_bytes; offset += LINE_BYTES)
     if (offset < bytes) prefetch(piece + offset);
   const int largest_faces = shape == DGM_PRISM ? 3 : count_faces(shape);
   if (shape == DGM_PRISM && face >= largest_faces) return;
