@@ -42,6 +42,9 @@ DGM_API void dgm_context_destroy(dgm_context *context);
 /** The cause and remedy of the latest failure; valid until the next one. */
 DGM_API const char *dgm_context_message(const dgm_context *context);
 
+/** Replace the message, so that a binding's own failures reach its callers in the same way. */
+DGM_API dgm_status dgm_context_set_message(dgm_context *context, const char *text);
+
 /** Send notes and warnings to `log`. By default, and with NULL, they are discarded. */
 DGM_API dgm_status dgm_context_set_log(dgm_context *context, dgm_log_fn log, void *user);
 

@@ -32,6 +32,12 @@ const char *dgm_context_message(const dgm_context *context) {
   return context ? context->message : "the context is null: create one with dgm_context_create()";
 }
 
+dgm_status dgm_context_set_message(dgm_context *context, const char *text) {
+  if (!context) return DGM_ERR_STATE;
+  dgm_set_message(context, "%s", text ? text : "");
+  return DGM_OK;
+}
+
 dgm_status dgm_context_set_log(dgm_context *context, dgm_log_fn log, void *user) {
   if (!context) return DGM_ERR_STATE;
   context->log = log;
