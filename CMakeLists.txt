@@ -6,6 +6,7 @@ include(CheckLanguage)
 include(GNUInstallDirs)
 
 option(DGM_CUDA "Build the GPU back end if a CUDA compiler is found" ON)
+option(DGM_FORTRAN "Build the Fortran module if a Fortran compiler is found" ON)
 option(DGM_WERROR "Fail on a warning, and on a spill or stack frame in a CUDA kernel" OFF)
 option(DGM_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
 option(DGM_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
@@ -67,6 +68,18 @@ set_target_properties(dgmaxwell PROPERTIES LINK_DEPENDS ${exports} VERSION ${PRO
 target_link_options(dgmaxwell PRIVATE LINKER:--version-script=${exports})
 
 add_subdirectory(src/cli)
+
+# Inside another project, the module is built only if that project has enabled Fortran.
+if(DGM_FORTRAN AND PROJECT_IS_TOP_LEVEL)
+  check_language(Fortran)
+  if(CMAKE_Fortran_COMPILER)
+    enable_language(Fortran)
+  endif()
+endif()
+if(DGM_FORTRAN AND CMAKE_Fortran_COMPILER_LOADED)
+  add_subdirectory(fortran)
+endif()
+
 if(DGM_INSTALL)
   include(cmake/Install.cmake)
 endif()

@@ -1,0 +1,18 @@
+!> The one module that programs use. The C headers say what each call does, and docs/fortran.md how
+!> its Fortran form follows from that.
+module dgmaxwell
+  use dgmaxwell_case
+  use dgmaxwell_context
+  use dgmaxwell_fields
+  use dgmaxwell_mesh
+  use dgmaxwell_problem
+  use dgmaxwell_results
+  use dgmaxwell_run
+  use dgmaxwell_samples
+  use dgmaxwell_solver
+  use dgmaxwell_status
+  use dgmaxwell_waveform, only: dgm_waveform, DGM_WAVEFORM_PULSE, DGM_WAVEFORM_GAUSSIAN, &
+    DGM_WAVEFORM_SINE, DGM_WAVEFORM_TABLE
+  implicit none
+  public
+end module
