@@ -45,6 +45,10 @@ DGM_API const char *dgm_context_message(const dgm_context *context);
 /** Replace the message, so that a binding's own failures reach its callers in the same way. */
 DGM_API dgm_status dgm_context_set_message(dgm_context *context, const char *text);
 
+/** Count from 0, the default, or from 1 in messages and in the element numbers of generated meshes.
+ *  Arguments still count from 0: this is for a binding that converts them. */
+DGM_API dgm_status dgm_context_set_numbering(dgm_context *context, int first_index);
+
 /** Send notes and warnings to `log`. By default, and with NULL, they are discarded. */
 DGM_API dgm_status dgm_context_set_log(dgm_context *context, dgm_log_fn log, void *user);
 

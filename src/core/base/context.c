@@ -38,6 +38,20 @@ dgm_status dgm_context_set_message(dgm_context *context, const char *text) {
   return DGM_OK;
 }
 
+dgm_status dgm_check_first_index(dgm_context *context, double first_index) {
+  if (first_index == 0 || first_index == 1) return DGM_OK;
+  return dgm_fail(context, DGM_ERR_INPUT,
+                  "first_index is %g; it must be 0, as in C and Python, or 1, as in Fortran",
+                  first_index);
+}
+
+dgm_status dgm_context_set_numbering(dgm_context *context, int first_index) {
+  if (!context) return DGM_ERR_STATE;
+  DGM_TRY(dgm_check_first_index(context, first_index));
+  context->first_index = first_index;
+  return DGM_OK;
+}
+
 dgm_status dgm_context_set_log(dgm_context *context, dgm_log_fn log, void *user) {
   if (!context) return DGM_ERR_STATE;
   context->log = log;

@@ -24,6 +24,7 @@ struct dgm_context {
   char message[1024];
   dgm_log_fn log;
   void *log_user;
+  int first_index; /* Add it to a caller's index that a message quotes. */
 };
 
 void dgm_set_message(dgm_context *context, const char *format, ...) DGM_PRINTF(2);
@@ -35,6 +36,8 @@ void dgm_set_message(dgm_context *context, const char *format, ...) DGM_PRINTF(2
 void dgm_prefix_message(dgm_context *context, const char *where, ...) DGM_PRINTF(2);
 
 void dgm_log(dgm_context *context, dgm_log_level level, const char *format, ...) DGM_PRINTF(3);
+
+dgm_status dgm_check_first_index(dgm_context *context, double first_index);
 
 /* Zeroed memory, to release with free(). NULL means DGM_ERR_MEMORY, with the message set. */
 void *dgm_allocate(dgm_context *context, int64_t count, size_t size);

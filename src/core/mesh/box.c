@@ -121,6 +121,7 @@ static dgm_status fill(dgm_draft *draft, const void *source) {
   DGM_TRY(check_arguments(draft->context, source));
   DGM_TRY(check_size(draft->context, source));
   draft->mesh->unit = 1;
+  draft->mesh->first_number = draft->context->first_index;
   DGM_TRY(add_nodes(draft, source));
   DGM_TRY(add_elements(draft, source));
   for (int wall = 0; wall < 6; wall++)

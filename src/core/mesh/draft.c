@@ -75,13 +75,6 @@ dgm_status dgm_draft_number_element(dgm_draft *draft, int32_t element, int64_t n
   return DGM_OK;
 }
 
-dgm_status dgm_check_first_index(dgm_context *context, double first_index) {
-  if (first_index == 0 || first_index == 1) return DGM_OK;
-  return dgm_fail(context, DGM_ERR_INPUT,
-                  "first_index is %g; it must be 0, as in C and Python, or 1, as in Fortran",
-                  first_index);
-}
-
 dgm_status dgm_draft_copy_indices(const dgm_draft *draft, const char *row_name, int64_t rows,
                                   int width, const int32_t *from, int first_index, int32_t limit,
                                   int32_t *to) {

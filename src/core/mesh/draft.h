@@ -40,8 +40,6 @@ dgm_status dgm_draft_add_elements(dgm_draft *draft, dgm_shape shape, int order, 
 /* Gives the author's number to an element. Number all of them in turn, or none. */
 dgm_status dgm_draft_number_element(dgm_draft *draft, int32_t element, int64_t number);
 
-dgm_status dgm_check_first_index(dgm_context *context, double first_index);
-
 /* Copies indices that count `limit` things from `first_index`, so that they count from 0. They come
  * in rows of `width`, which a message calls `row_name`. `from` and `to` may be the same. */
 dgm_status dgm_draft_copy_indices(const dgm_draft *draft, const char *row_name, int64_t rows,

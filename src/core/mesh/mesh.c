@@ -90,8 +90,9 @@ dgm_status dgm_mesh_get_group(const dgm_mesh *mesh, dgm_group_kind kind, int ind
                     "%d is no kind of group; use DGM_REGION or DGM_SURFACE", (int)kind);
   const int count = kind == DGM_REGION ? mesh->region_count : mesh->surface_count;
   if (index < 0 || index >= count)
-    return dgm_fail(mesh->context, DGM_ERR_INPUT, "there is no %s at index %d: the mesh has %d",
-                    kind == DGM_REGION ? "region" : "surface", index, count);
+    return dgm_fail(mesh->context, DGM_ERR_INPUT, "there is no %s at index %lld: the mesh has %d",
+                    kind == DGM_REGION ? "region" : "surface",
+                    (long long)index + mesh->context->first_index, count);
   const dgm_mesh_group *found = &(kind == DGM_REGION ? mesh->regions : mesh->surfaces)[index];
   *group = (dgm_group_info){.tag = found->tag, .name = found->name, .members = found->count};
   for (int64_t i = 0; kind == DGM_SURFACE && i < found->count; i++) {

@@ -54,8 +54,9 @@ dgm_status dgm_problem_get_probe_resolution(const dgm_problem *problem, int prob
   DGM_TRY(check_arguments(problem, resolution));
   if (probe < 0 || probe >= problem->probe_count)
     return dgm_fail(problem->context, DGM_ERR_INPUT,
-                    "there is no probe %d: the problem has %d, counted from 0", probe,
-                    problem->probe_count);
+                    "there is no probe %lld: the problem has %d, counted from %d",
+                    (long long)probe + problem->context->first_index, problem->probe_count,
+                    problem->context->first_index);
   const dgm_site *site = &problem->probes[probe];
   *resolution = resolution_in(problem, site->element, top_frequency(problem));
   const dgm_dipole *nearest = NULL;
