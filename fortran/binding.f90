@@ -77,7 +77,7 @@ contains
       '); it must be (' // trim(extents_text(needed)) // ')', code)
   end subroutine
 
-  !> Refuses an index outside 1 to `last`, which C's message would count from 0.
+  !> Refuses an index outside 1 to `last`.
   subroutine check_index(object, name, index, last, code)
     class(handle), intent(in) :: object
     character(*), intent(in) :: name

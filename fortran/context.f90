@@ -3,11 +3,12 @@ module dgmaxwell_context
   use, intrinsic :: iso_c_binding
   use dgmaxwell_binding
   use dgmaxwell_log
+  use dgmaxwell_status
   use dgmaxwell_text
   implicit none
   private
   public :: dgm_version, dgm_context_create, dgm_context_destroy, dgm_context_message, &
-    dgm_context_set_message, dgm_context_set_log, dgm_log_fn
+    dgm_context_set_message, dgm_context_set_numbering, dgm_context_set_log, dgm_log_fn
 
   integer, parameter, public :: DGM_LOG_NOTE = 0, DGM_LOG_WARNING = 1
 
@@ -29,6 +30,13 @@ module dgmaxwell_context
       type(c_ptr), value :: context
     end subroutine
 
+    integer(c_int) function context_set_numbering_c(context, first_index) &
+      bind(C, name="dgm_context_set_numbering")
+      import
+      type(c_ptr), value :: context
+      integer(c_int), value :: first_index
+    end function
+
     integer(c_int) function context_set_log_c(context, log, user) &
       bind(C, name="dgm_context_set_log")
       import
@@ -49,6 +57,7 @@ contains
     integer, intent(out), optional :: status
     integer(c_int) :: code
     code = context_create_c(context%ptr)
+    if (code == DGM_OK) code = context_set_numbering_c(context%ptr, 1_c_int)
     context%context = context%ptr
     call report(context, code, status)
   end subroutine
@@ -70,6 +79,14 @@ contains
     character(*), intent(in) :: text
     integer, intent(out), optional :: status
     call report(context, context_set_message_c(context%ptr, c_text(text)), status)
+  end subroutine
+
+  !> A context made in Fortran counts from 1 already.
+  subroutine dgm_context_set_numbering(context, first_index, status)
+    type(dgm_context), intent(in) :: context
+    integer, intent(in) :: first_index
+    integer, intent(out), optional :: status
+    call report(context, context_set_numbering_c(context%ptr, int(first_index, c_int)), status)
   end subroutine
 
   subroutine dgm_context_set_log(context, log, status)

@@ -3,6 +3,7 @@
 module dgmaxwell
   use dgmaxwell_case
   use dgmaxwell_context
+  use dgmaxwell_driven
   use dgmaxwell_fields
   use dgmaxwell_mesh
   use dgmaxwell_problem
@@ -12,7 +13,7 @@ module dgmaxwell
   use dgmaxwell_solver
   use dgmaxwell_status
   use dgmaxwell_waveform, only: dgm_waveform, DGM_WAVEFORM_PULSE, DGM_WAVEFORM_GAUSSIAN, &
-    DGM_WAVEFORM_SINE, DGM_WAVEFORM_TABLE
+    DGM_WAVEFORM_SINE, DGM_WAVEFORM_TABLE, DGM_WAVEFORM_HOST
   implicit none
   public
 end module

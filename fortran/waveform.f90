@@ -7,7 +7,7 @@ module dgmaxwell_waveform
   public :: convert_waveform
 
   integer, parameter, public :: DGM_WAVEFORM_PULSE = 0, DGM_WAVEFORM_GAUSSIAN = 1, &
-    DGM_WAVEFORM_SINE = 2, DGM_WAVEFORM_TABLE = 3
+    DGM_WAVEFORM_SINE = 2, DGM_WAVEFORM_TABLE = 3, DGM_WAVEFORM_HOST = 4
 
   type, public :: dgm_waveform
     integer :: kind = DGM_WAVEFORM_PULSE
