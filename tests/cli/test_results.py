@@ -68,6 +68,14 @@ class Results(DgrunTest):
         kept = {"notes.csv", "summary.json", "energy.csv", "results.h5"}
         self.assertEqual(set(os.listdir("a/out")), kept)
 
+    def test_overwrite_spares_files_that_only_share_a_name_with_results(self):
+        self.write("c.yaml", BOX + DRIVE)
+        for name in ("probes.csv", "summary.json"):
+            self.write(f"lab/{name}", "measured")
+            before = self.contents("lab")
+            self.dgrun("c.yaml", "-o", "lab", "--overwrite", status=2, says=name)
+            self.assertEqual(self.contents("lab"), before)
+
     def test_overwrite_spares_inputs_links_and_edited_starters(self):
         self.write("probes.csv", "0,0\n1e-10,1\n2e-10,0\n")
         self.write("c.yaml", PROBED.replace("gaussian: {width: 50 ps}", "table: probes.csv"))

@@ -56,19 +56,40 @@ static dgm_status make_folders(dgm_context *context, const char *path) {
   return DGM_OK;
 }
 
+/* A run writes its summary before any other file. */
+static bool holds_a_run(const dgm_folder *folder) {
+  char path[PATH_MAX];
+  dgm_text summary;
+  join(folder->path, "summary.json", path);
+  if (dgm_text_read(folder->context, path, &summary) != DGM_OK) return false;
+  const bool is_ours = strstr(summary.bytes, "\"planned_bytes\"");
+  free(summary.bytes);
+  return is_ours;
+}
+
+/* Why a file with the name of a result must stay, or NULL. */
+static const char *reason_to_keep(const struct stat *file, const dgm_case *loaded, bool has_run) {
+  if (S_ISDIR(file->st_mode)) return "a folder";
+  if (loaded && dgm_case_has_input(loaded, file)) return "an input of the case";
+  if (has_run || !S_ISREG(file->st_mode) || file->st_size == 0) return NULL;
+  return "in a folder that holds no earlier run's summary.json";
+}
+
 static dgm_status remove_results(const dgm_folder *folder, const dgm_case *loaded) {
   char path[PATH_MAX];
+  const bool has_run = holds_a_run(folder);
   for (int i = 0; i < RESULT_COUNT; i++) {
     struct stat file;
     join(folder->path, result_names[i], path);
-    if (lstat(path, &file) != 0) continue;
-    if (S_ISDIR(file.st_mode) || (loaded && dgm_case_has_input(loaded, &file)))
+    const char *reason = lstat(path, &file) == 0 ? reason_to_keep(&file, loaded, has_run) : NULL;
+    if (reason)
       return dgm_fail(folder->context, DGM_ERR_INPUT,
                       "\"%.800s\" is %s, and has the name of a result; rename it, or choose "
                       "another folder",
-                      path, S_ISDIR(file.st_mode) ? "a folder" : "an input of the case");
+                      path, reason);
   }
-  for (int i = 0; i < RESULT_COUNT; i++) {
+  for (int i = RESULT_COUNT - 1; i >= 0;
+       i--) { /* The summary goes last: it vouches for the rest. */
     join(folder->path, result_names[i], path);
     if (unlink(path) != 0 && errno != ENOENT)
       return dgm_fail_to_write(folder->context, path, errno);

@@ -20,7 +20,7 @@ typedef struct dgm_file {
   off_t size;
 } dgm_file;
 
-/* Makes the folder and removes earlier results, unless one of them is an input of `loaded`. */
+/* Makes the folder and removes earlier results, unless one may be the user's own file. */
 dgm_status dgm_folder_prepare(dgm_context *context, const char *path, bool overwrite,
                               const dgm_case *loaded, dgm_folder *folder);
 
