@@ -142,7 +142,8 @@ static bool parse_options(int argc, char **argv, dgrun_arguments *arguments, boo
   struct option table[OPTION_COUNT + 1] = {{0}};
   for (int i = 0; i < OPTION_COUNT; i++)
     table[i] = (struct option){options[i].name, options[i].value != NULL, NULL, options[i].code};
-  for (int code; (code = getopt_long(argc, argv, ":o:qh", table, NULL)) != -1;) {
+  /* With plain getopt_long(), -overwrite would name the folder "verwrite". */
+  for (int code; (code = getopt_long_only(argc, argv, ":o:qh", table, NULL)) != -1;) {
     if (code == ':') return REFUSE("%s needs a value", argv[optind - 1]);
     int option = 0;
     while (option < OPTION_COUNT && options[option].code != code) option++;

@@ -32,6 +32,13 @@ class Commands(DgrunTest):
                 self.dgrun(*line.split(), status=2, says=words)
         self.assertEqual(os.listdir(), [])
 
+    def test_a_long_option_with_one_dash_names_no_folder(self):
+        self.write("c.yaml", PROBED)
+        self.dgrun("c.yaml", "-overwrite", "-order", "2", "-q")
+        self.assertEqual(self.summary("c-results")["order"], 2)
+        self.dgrun("c.yaml", "-qo", "here")
+        self.assertEqual(sorted(os.listdir()), ["c-results", "c.yaml", "here"])
+
     def test_check_prints_the_plan_and_writes_nothing(self):
         self.write("c.yaml", PROBED.replace("25, 5, 5", "11, 10, 5"))
         plan = self.dgrun("check", "c.yaml", "--order", "2", says='probe "p" is 0.001 m').stdout
