@@ -82,6 +82,8 @@ static void wrong_arrays_are_refused(void **state) {
       {"element_sizes", 2, 1, {4, -4}, "no volume element has -4 nodes"},
       {"element_numbers", 1, 1, {7}, "one value for each element"},
       {"regions/9", 1, 1, {3}, "/regions/9: row 1 holds the index 3"},
+      {"regions/9", 2, 1, {1, 1}, "like a mask or tags"},
+      {"unit", 1, 1, {1e-3}, "/unit is a dataset; write it as an attribute"},
       {"regions/air", 1, 1, {1}, "attribute \"name\""},
       {"surfaces/4", 1, 2, {1, 2}, "3 or 4 vertices"},
       {"case", 1, 1, {1}, "/case must be one string"},
@@ -92,6 +94,9 @@ static void wrong_arrays_are_refused(void **state) {
         faults[i].values);
     assert_fails(f->context, finish_file(f, file), DGM_ERR_INPUT, faults[i].words);
   }
+  const hid_t file = begin_file(f);
+  assert_true(dgm_hdf5_set_text(file, ".", "case", "order: 2"));
+  assert_fails(f->context, finish_file(f, file), DGM_ERR_INPUT, "write it as the dataset /case");
 }
 
 /* Declares nodes and writes none. */

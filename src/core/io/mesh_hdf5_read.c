@@ -101,10 +101,24 @@ static dgm_status read_numbers(const dgm_hdf5_array *array, void *user) {
   return DGM_OK;
 }
 
+/* A list as long as the mesh that does not name every element is a mask or a column of tags. */
+static dgm_status check_not_a_mask(const reader *file, const dgm_hdf5_array *array,
+                                   const int32_t *elements) {
+  if (array->rows != file->draft->mesh->element_count) return DGM_OK;
+  int64_t excess = 0;
+  for (int64_t i = 0; i < array->rows; i++) excess += elements[i] - i;
+  if (excess == 0) return DGM_OK;
+  return dgm_fail(file->context, DGM_ERR_INPUT,
+                  "%s has a value for every element, like a mask or tags; list the indices of its "
+                  "own elements instead, each once",
+                  array->path);
+}
+
 static dgm_status read_region(reader *file, const dgm_hdf5_array *array) {
   if (array->columns != 1) return wrong_shape(file, array, "one index for each of its elements");
   DGM_TRY(load_indices(file, array, file->draft->mesh->element_count));
   const int32_t *elements = file->scratch;
+  DGM_TRY(check_not_a_mask(file, array, elements));
   for (int64_t i = 0; i < array->rows; i++)
     DGM_TRY(dgm_draft_tag_element(file->draft, file->tag, elements[i]));
   return DGM_OK;
@@ -185,8 +199,21 @@ static dgm_status read_attributes(reader *file, hid_t root) {
   return dgm_mesh_set_unit(file->draft->mesh, unit);
 }
 
+/* Optional parts would be passed over in silence if they were in the wrong place. */
+static dgm_status check_places(const reader *file, hid_t root) {
+  static const char *const attributes[] = {"unit", "first_index"};
+  for (size_t i = 0; i < sizeof attributes / sizeof *attributes; i++)
+    if (dgm_hdf5_has(root, attributes[i]) && H5Aexists(root, attributes[i]) == 0)
+      return dgm_fail(file->context, DGM_ERR_INPUT,
+                      "/%s is a dataset; write it as an attribute of the root", attributes[i]);
+  if (H5Aexists(root, "case") <= 0 || dgm_hdf5_has(root, "case")) return DGM_OK;
+  return dgm_fail(file->context, DGM_ERR_INPUT,
+                  "`case` is an attribute; write it as the dataset /case");
+}
+
 static dgm_status read_all(reader *file, hid_t root) {
   DGM_TRY(read_attributes(file, root));
+  DGM_TRY(check_places(file, root));
   DGM_TRY(dgm_hdf5_with_array(file->context, root, "nodes", read_nodes, file));
   if (dgm_hdf5_has(root, "element_sizes"))
     DGM_TRY(dgm_hdf5_with_array(file->context, root, "element_sizes", read_sizes, file));
