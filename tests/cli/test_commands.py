@@ -46,6 +46,22 @@ class Commands(DgrunTest):
             self.assertIn(words, plan)
         self.assertEqual(os.listdir(), ["c.yaml"])
 
+    def test_check_warns_of_numbers_that_lack_their_unit(self):
+        gaussian = "{gaussian: {width: 50 ps}}"
+        for case, words in [
+            (DRIVE.replace("50 ps", "50"), "next to nothing until"),
+            (DRIVE.replace(gaussian, "default") + "band: [2, 7]", "next to nothing until"),
+            (DRIVE.replace(gaussian, "{sine: {frequency: 3}}"), "next to nothing until"),
+            (DRIVE.replace(gaussian, '{table: "1 0\\n2 1\\n3 0"}'), "next to nothing until 1 s"),
+            (DRIVE.replace("50 ps", "50 fs") + "band: [1 MHz, 2 MHz]", "cannot follow"),
+            (DRIVE + "materials: {box: {mu_r: 1.2566e-6}}", "relative to vacuum"),
+        ]:
+            with self.subTest(case):
+                self.write("c.yaml", BOX + case)
+                self.dgrun("check", "c.yaml", says=words)
+        self.write("c.yaml", BOX + DRIVE)
+        self.assertNotIn("warning", self.dgrun("check", "c.yaml", "--order", "4").stderr)
+
     def test_info_gives_counts_and_names_as_json(self):
         self.write("cube.msh", GMSH_CUBE)
         info = json.loads(self.dgrun("info", "cube.msh", "--json").stdout)

@@ -90,6 +90,15 @@ static phrase material_phrase(const dgm_material *material) {
   return p;
 }
 
+/* Both constants of vacuum lie below the bound, and no material without dispersion does. */
+static void check_relative(const report *r, const char *region, const dgm_material *material) {
+  if (material->eps_r > 0 && fmin(material->eps_r, material->mu_r) < 1e-2)
+    say(r, NULL,
+        "region %s has eps_r %g and mu_r %g; both are relative to vacuum, which has 1, and a tiny "
+        "one makes the time step tiny too",
+        region, material->eps_r, material->mu_r);
+}
+
 static const char *origin(bool is_named, bool is_covered) {
   return is_named ? "" : is_covered ? ", as part of another group" : ", by default";
 }
@@ -105,6 +114,7 @@ static void describe_groups(const report *r) {
     say(r, "Region", "%s, %" PRId64 " elements: %s%s", dgm_group_label(region).text, region->count,
         material_phrase(&material).text,
         origin(choices->materials[1 + g].eps_r > 0, choices->material_of[region->elements[0]]));
+    check_relative(r, dgm_group_label(region).text, &material);
   }
   if (choices->materials[0].eps_r > 0 || mesh->region_count == 0)
     say(r, "Region", "default: %s", material_phrase(&choices->materials[0]).text);
@@ -148,6 +158,37 @@ static phrase waveform_phrase(const dgm_waveform *w) {
   return p;
 }
 
+/* When a signal first reaches a hundredth of its peak, or a little earlier. */
+static double onset(const dgm_waveform *w) {
+  switch (w->kind) {
+    case DGM_WAVEFORM_PULSE: return 0.45 * w->delay;
+    case DGM_WAVEFORM_GAUSSIAN: return w->delay - 2.15 * w->width;
+    case DGM_WAVEFORM_SINE: return fmax(0.06 * w->ramp, 1.5e-3 / w->frequency);
+    case DGM_WAVEFORM_HOST: return 0;
+    case DGM_WAVEFORM_TABLE: break;
+  }
+  const double level = 0.01 * dgm_waveform_peak(w);
+  int64_t row = 0;
+  while (row + 1 < w->count && fmax(fabs(w->values[row]), fabs(w->values[row + 1])) < level) row++;
+  return w->times[row];
+}
+
+/* A number that lacks its unit puts a signal beyond the run's end, or between two of its steps. */
+static void check_timing(const report *r, const dgm_dipole *dipole, const dgm_waveform *signal) {
+  const double end = r->problem->end_time, dt = r->solver->plan.time_step;
+  if (end > 0 && end < onset(signal))
+    say(r, NULL,
+        "the run ends at %s, but source \"%s\" is next to nothing until %s; check the units of the "
+        "band and the waveform, or give a later end",
+        with_prefix(end, "s").text, dipole->site.name, with_prefix(onset(signal), "s").text);
+  if (dipole->top_frequency * dt > 0.5)
+    say(r, NULL,
+        "source \"%s\" reaches %s, which steps of %s cannot follow, so even the fields in the band "
+        "may be wrong; check the waveform's units, or smooth it",
+        dipole->site.name, with_prefix(dipole->top_frequency, "Hz").text,
+        with_prefix(dt, "s").text);
+}
+
 static void describe_sources(const report *r) {
   const dgm_excitation *excitation = &r->solver->discretisation.excitation;
   const int count = r->problem->dipole_count;
@@ -161,6 +202,7 @@ static void describe_sources(const report *r) {
         point(dipole->site.at).text, point(dipole->direction).text,
         dgm_waveform_peak(&excitation->signals[d]));
     say(r, "", "%s", waveform_phrase(&excitation->signals[d]).text);
+    check_timing(r, dipole, &excitation->signals[d]);
   }
   if (excitation->signal_count == 0)
     say(r, NULL, "there is no source, so fields that start at zero stay zero");
