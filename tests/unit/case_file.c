@@ -74,6 +74,10 @@ static void a_wrong_case_names_its_line_and_cause(void **state) {
   static const char *const samples[][2] = {
       {BOX "boundries: {}", "c.yaml:3: unknown key \"boundries\"; did you mean \"boundaries\"?"},
       {BOX "materials:\n  box:\n    epsr: 2", "c.yaml:5: materials: box: unknown key \"epsr\""},
+      {BOX "materials: {box: {Permittivity: 2}}", "did you mean \"eps_r\"?"},
+      {BOX "probes: {p: [1, 1, 1]}", "indent it under \"outputs\""},
+      {BOX "time: 2 ns", "Valid here: end"},
+      {BOX "outputs: {probes: {p: [1, 1, 10.000001]}}", "0.010000001) m is outside"},
       {BOX "materials:\n  box: {eps_r: -2}", "c.yaml:4: materials: box: eps_r is -2"},
       {BOX "materials:\n  box: {eps_r: 2,2}", "decimal point and not a comma"},
       {BOX "materials:\n  box: {eps_r: [1, 2, 3]}", "a tensor is not supported in this version"},

@@ -110,9 +110,10 @@ dgm_status dgm_mesh_locate(dgm_mesh *mesh, const double point[3], int32_t *eleme
   if (*element != DGM_NO_ELEMENT) return DGM_OK;
   double min[3], max[3];
   dgm_mesh_extent(mesh, min, max);
-  return dgm_fail(mesh->context, DGM_ERR_INPUT,
-                  "the point (%g, %g, %g) m is outside the mesh, which spans (%g, %g, %g) to "
-                  "(%g, %g, %g) m; check its position and the unit",
-                  point[0], point[1], point[2], min[0] * unit, min[1] * unit, min[2] * unit,
-                  max[0] * unit, max[1] * unit, max[2] * unit);
+  return dgm_fail(
+      mesh->context, DGM_ERR_INPUT,
+      "the point (%.12g, %.12g, %.12g) m is outside the mesh, which spans "
+      "(%.12g, %.12g, %.12g) to (%.12g, %.12g, %.12g) m; check its position and the unit",
+      point[0], point[1], point[2], min[0] * unit, min[1] * unit, min[2] * unit, max[0] * unit,
+      max[1] * unit, max[2] * unit);
 }

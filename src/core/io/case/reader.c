@@ -29,18 +29,51 @@ dgm_status dgm_fail_unsupported(dgm_reader *reader, const char *what) {
                   dgm_version());
 }
 
-static dgm_status fail_unknown(dgm_reader *reader, const char *noun, const char *given,
-                               const char *const *names, const char *const *usable) {
-  char list[400] = "", hint[120] = ".";
+static dgm_status add_valid_names(dgm_context *context, const char *const *usable) {
+  char list[400] = "";
   for (size_t used = 0; *usable && used < sizeof list; usable++)
     used += (size_t)snprintf(list + used, sizeof list - used, "%s%s", used ? ", " : "", *usable);
+  return dgm_fail(context, DGM_ERR_INPUT, "%s Valid here: %s", context->message,
+                  list[0] ? list : "nothing, so write {}");
+}
+
+/* What people write for one of our names, where spelling alone would not lead to it. */
+static const struct {
+  const char *given, *name;
+  bool is_under_it;
+} other_words[] = {
+    {"epsilon", "eps_r", false},     {"permittivity", "eps_r", false},
+    {"permeability", "mu_r", false}, {"conductivity", "sigma", false},
+    {"metal", "pec", false},         {"open", "absorbing", false},
+    {"float", "single", false},      {"frequency", "band", false},
+    {"position", "at", false},       {"probes", "outputs", true},
+    {"resonances", "outputs", true}, {"end", "time", true},
+};
+
+static void suggest(const char *given, const char *const *names, char *hint, size_t size) {
   const char *nearest = dgm_suggest(given, names);
-  if (nearest) snprintf(hint, sizeof hint, "; did you mean \"%s\"?", nearest);
+  bool is_under_it = false;
+  for (size_t w = 0; w < sizeof other_words / sizeof *other_words; w++)
+    for (const char *const *name = names; *name; name++) {
+      if (!dgm_same_word(given, other_words[w].given) || strcmp(*name, other_words[w].name) != 0)
+        continue;
+      nearest = *name;
+      is_under_it = other_words[w].is_under_it;
+    }
+  if (nearest)
+    snprintf(hint, size, is_under_it ? "; indent it under \"%s\"." : "; did you mean \"%s\"?",
+             nearest);
+}
+
+static dgm_status fail_unknown(dgm_reader *reader, const char *noun, const char *given,
+                               const char *const *names, const char *const *usable) {
+  char hint[120] = ".";
+  suggest(given, names, hint, sizeof hint);
   if (strchr(given, ':')) snprintf(hint, sizeof hint, "; put a plain space after the colon.");
   if (given[0] >= '0' && given[0] <= '9')
     snprintf(hint, sizeof hint, "; within braces, write a decimal point and not a comma.");
-  return dgm_fail(reader->context, DGM_ERR_INPUT, "unknown %s \"%.60s\"%s Valid here: %s", noun,
-                  given, hint, list[0] ? list : "nothing, so write {}");
+  dgm_set_message(reader->context, "unknown %s \"%.60s\"%s", noun, given, hint);
+  return add_valid_names(reader->context, usable);
 }
 
 dgm_status dgm_read_word(dgm_reader *reader, const dgm_entry *entry, const char *const *words,
@@ -63,7 +96,7 @@ static dgm_status count_pairs(dgm_reader *reader, const dgm_entry *entry, int *c
   if (node->type != YAML_MAPPING_NODE)
     return dgm_fail(reader->context, DGM_ERR_INPUT,
                     "found \"%.60s\" where keys belong; write \"key: value\" pairs, with a plain "
-                    "space after each colon, or {} for none",
+                    "space after each colon, or {} for none.",
                     text ? text : "[a list]");
   *count = (int)(node->data.mapping.pairs.top - node->data.mapping.pairs.start);
   return DGM_OK;
@@ -89,20 +122,25 @@ static dgm_status fail_repeated(dgm_reader *reader, const dgm_entry *again, int 
   return locate(reader, again->parent, again->line, DGM_ERR_INPUT);
 }
 
-static dgm_status fail_unknown_key(dgm_reader *reader, const char *given, const dgm_key *keys) {
-  const char *names[MAX_KEYS + 1] = {0}, *usable[MAX_KEYS + 1] = {0};
+typedef struct key_names {
+  const char *all[MAX_KEYS + 1], *usable[MAX_KEYS + 1];
+} key_names;
+
+static key_names names_of(const dgm_key *keys) {
+  key_names names = {0};
   for (int k = 0, count = 0; keys[k].name; k++) {
-    names[k] = keys[k].name;
-    if (keys[k].read) usable[count++] = keys[k].name;
+    names.all[k] = keys[k].name;
+    if (keys[k].read) names.usable[count++] = keys[k].name;
   }
-  return fail_unknown(reader, "key", given, names, usable);
+  return names;
 }
 
 static dgm_status match_key(dgm_reader *reader, const dgm_entry *given, const dgm_key *keys,
                             dgm_entry *found) {
   int k = 0;
   while (keys[k].name && !dgm_same_word(given->name, keys[k].name)) k++;
-  if (!keys[k].name) return fail_unknown_key(reader, given->name, keys);
+  if (!keys[k].name)
+    return fail_unknown(reader, "key", given->name, names_of(keys).all, names_of(keys).usable);
   if (!keys[k].read) return dgm_fail_unsupported(reader, keys[k].name);
   if (found[k].value) return fail_repeated(reader, given, found[k].line);
   found[k] = *given;
@@ -130,7 +168,8 @@ dgm_status dgm_read_keys(dgm_reader *reader, const dgm_entry *entry, const dgm_k
                          void *target) {
   dgm_entry found[MAX_KEYS] = {0};
   int count;
-  DGM_TRY(count_pairs(reader, entry, &count));
+  if (count_pairs(reader, entry, &count) != DGM_OK)
+    return add_valid_names(reader->context, names_of(keys).usable);
   for (int i = 0; i < count; i++) {
     dgm_entry given;
     DGM_TRY(get_pair(reader, entry, i, &given));
