@@ -21,6 +21,15 @@ foreach(source IN LISTS unit_tests)
   set_tests_properties(${name} PROPERTIES LABELS cpu)
 endforeach()
 
+# A locale with a decimal comma, for the test of a host that has chosen one.
+set(locales ${CMAKE_CURRENT_BINARY_DIR}/locales)
+if(NOT EXISTS ${locales}/de_DE/LC_NUMERIC)
+  file(MAKE_DIRECTORY ${locales})
+  execute_process(COMMAND localedef -i de_DE -f ISO-8859-1 ${locales}/de_DE
+                  OUTPUT_QUIET ERROR_QUIET)
+endif()
+target_compile_definitions(test_case_file PRIVATE DGM_TEST_LOCALES="${locales}")
+
 # One suite for every back end. Without a GPU, its runs exit with 77 and count as skipped.
 file(GLOB solver_tests CONFIGURE_DEPENDS solver/*.c)
 foreach(source IN LISTS solver_tests)

@@ -1,10 +1,12 @@
 /* A case becomes the problem that it states, and its results hold what the solver computed. */
 #include <ftw.h>
+#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "core/io/case/text_file.h"
 #include "core/io/hdf5.h"
 #include "core/physics/problem.h"
 #include "support/check.h"
@@ -138,13 +140,13 @@ static dgm_solver *allocated_solver(dgm_context *context, dgm_case *loaded, int 
   return solver;
 }
 
-static int64_t run_into_folder(dgm_context *context, dgm_case *loaded) {
+static int64_t run_into_folder(dgm_context *context, dgm_case *loaded, const char *name) {
   dgm_solver *solver = allocated_solver(context, loaded, 4);
   dgm_run *run;
   dgm_results *results;
   dgm_progress progress = {0};
   assert_ok(context, dgm_run_create(solver, &run));
-  assert_ok(context, dgm_results_create(solver, run, loaded, "out", 0, &results));
+  assert_ok(context, dgm_results_create(solver, run, loaded, name, 0, &results));
   while (progress.stop == DGM_STOP_NOT_YET) {
     assert_ok(context, dgm_run_advance(run, &progress));
     assert_ok(context, dgm_results_update(results));
@@ -175,7 +177,7 @@ static void both_files_hold_every_sample_bit_for_bit(void **state) {
   static double stored[MOST_ROWS * WIDTH], wanted[MOST_ROWS * WIDTH];
   dgm_case *loaded;
   assert_ok(*state, read_case(*state, SMALL_RUN, &loaded));
-  const int64_t steps = run_into_folder(*state, loaded);
+  const int64_t steps = run_into_folder(*state, loaded, "out");
   dgm_case_destroy(loaded);
   assert_between(steps, 20, MOST_ROWS - 1);
 
@@ -201,12 +203,38 @@ static void both_files_hold_every_sample_bit_for_bit(void **state) {
   free(resolved);
 }
 
+static void assert_same_text(dgm_context *context, const char *path, const char *other_path) {
+  dgm_text text, other;
+  assert_ok(context, dgm_text_read(context, path, &text));
+  assert_ok(context, dgm_text_read(context, other_path, &other));
+  assert_string_equal(text.bytes, other.bytes);
+  free(text.bytes);
+  free(other.bytes);
+}
+
+static void a_decimal_comma_locale_changes_no_result_or_message(void **state) {
+  static const char *const locales[] = {"de_DE", "C"};
+  setenv("LOCPATH", DGM_TEST_LOCALES, 1);
+  for (int i = 0; i < 2; i++) {
+    dgm_case *loaded;
+    if (!setlocale(LC_ALL, locales[i])) skip(); /* It needs Debian's package "locales". */
+    assert_fails(*state, read_case(*state, BOX "order: 2.5", &loaded), DGM_ERR_INPUT, "found 2.5");
+    assert_ok(*state, read_case(*state, SMALL_RUN "materials: {box: {eps_r: 1.5}}", &loaded));
+    run_into_folder(*state, loaded, locales[i]);
+    dgm_case_destroy(loaded);
+    assert_string_equal(localeconv()->decimal_point, i == 0 ? "," : ".");
+  }
+  assert_same_text(*state, "de_DE/probes.csv", "C/probes.csv");
+  assert_same_text(*state, "de_DE/summary.json", "C/summary.json");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_key_reaches_the_problem_in_si_units),
       cmocka_unit_test(a_wrong_case_names_its_line_and_cause),
       cmocka_unit_test(null_arguments_are_refused),
       cmocka_unit_test(both_files_hold_every_sample_bit_for_bit),
+      cmocka_unit_test(a_decimal_comma_locale_changes_no_result_or_message),
   };
   return cmocka_run_group_tests(tests, enter_folder, leave_folder);
 }

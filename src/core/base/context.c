@@ -1,9 +1,10 @@
 #include "core/base/context.h"
 
 #include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "core/base/text.h"
 
 const char *dgm_version(void) { return DGM_VERSION; }
 
@@ -63,7 +64,7 @@ void dgm_set_message(dgm_context *context, const char *format, ...) {
   char text[sizeof context->message]; /* An argument may be the old message. */
   va_list arguments;
   va_start(arguments, format);
-  vsnprintf(text, sizeof text, format, arguments);
+  dgm_format(text, sizeof text, format, arguments);
   va_end(arguments);
   memcpy(context->message, text, strlen(text) + 1);
 }
@@ -72,7 +73,7 @@ void dgm_prefix_message(dgm_context *context, const char *where, ...) {
   char text[sizeof context->message];
   va_list arguments;
   va_start(arguments, where);
-  vsnprintf(text, sizeof text, where, arguments);
+  dgm_format(text, sizeof text, where, arguments);
   va_end(arguments);
   dgm_set_message(context, "%s: %s", text, context->message);
 }
@@ -82,7 +83,7 @@ void dgm_log(dgm_context *context, dgm_log_level level, const char *format, ...)
   char text[sizeof context->message];
   va_list arguments;
   va_start(arguments, format);
-  vsnprintf(text, sizeof text, format, arguments);
+  dgm_format(text, sizeof text, format, arguments);
   va_end(arguments);
   context->log(context->log_user, level, text);
 }

@@ -1,6 +1,7 @@
 #include "core/base/text.h"
 
 #include <locale.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 double dgm_parse_number(const char *text, const char **end) {
@@ -12,4 +13,12 @@ double dgm_parse_number(const char *text, const char **end) {
   freelocale(plain);
   *end = stop;
   return value;
+}
+
+void dgm_format(char *text, size_t size, const char *format, va_list arguments) {
+  locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+  locale_t hosts = uselocale(plain); /* For this thread only; a null locale changes nothing. */
+  vsnprintf(text, size, format, arguments);
+  uselocale(hosts);
+  if (plain) freelocale(plain);
 }
