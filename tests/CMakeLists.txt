@@ -48,6 +48,9 @@ endforeach()
 set_tests_properties(memory.fused memory.cublas PROPERTIES RUN_SERIAL ON)
 
 add_subdirectory(cli)
+if(TARGET dgmaxwell::fortran)
+  add_subdirectory(fortran)
+endif()
 
 add_test(NAME quickstart.cavity
          COMMAND ${PROJECT_SOURCE_DIR}/meshes/cavity.sh $<TARGET_FILE:dgrun> cavity-results)
