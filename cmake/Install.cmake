@@ -25,8 +25,10 @@ set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/dgmaxwell)
 install(EXPORT dgmaxwell NAMESPACE dgmaxwell:: FILE dgmaxwell-targets.cmake
         DESTINATION ${package_dir})
 write_basic_package_version_file(dgmaxwell-config-version.cmake COMPATIBILITY SameMinorVersion)
-install(FILES cmake/dgmaxwell-config.cmake ${PROJECT_BINARY_DIR}/dgmaxwell-config-version.cmake
-        DESTINATION ${package_dir})
+include(cmake/InstallFortran.cmake)
+configure_file(cmake/dgmaxwell-config.cmake.in dgmaxwell-config.cmake @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/dgmaxwell-config.cmake
+              ${PROJECT_BINARY_DIR}/dgmaxwell-config-version.cmake DESTINATION ${package_dir})
 
 file(RELATIVE_PATH pc_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
      ${CMAKE_INSTALL_FULL_INCLUDEDIR})

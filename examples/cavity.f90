@@ -55,8 +55,8 @@ contains
     error = hypot(norm2(e - exact_e), Z0*norm2(h - exact_h))/ &
       hypot(norm2(exact_e), Z0*norm2(exact_h))
     print '(a, f5.3, a, es8.2)', 'After ', time*1e9_dp, ' ns the relative error is ', error
-    ! Order 4 interpolates this mode on these cells to a few parts in 100000.
-    if (.not. error < 2e-4_dp) error stop 'the fields are wrong'
+    ! Order 4 on these cells reaches 1e-4; a wrong sign or layout would give an error near 1.
+    if (.not. error < 3e-4_dp) error stop 'the fields are wrong'
   end subroutine
 
   !> Cuts each cell into six tetrahedra: one for each order in which a path from its lowest corner

@@ -57,10 +57,18 @@ add_test(NAME quickstart.cavity
 set_tests_properties(quickstart.cavity PROPERTIES LABELS cpu)
 
 if(DGM_INSTALL)
-  foreach(way installed embedded)
+  set(ways installed fetched)
+  if(TARGET dgmaxwell::fortran)
+    list(APPEND ways installed_fortran)
+    set(package_fc ${CMAKE_Fortran_COMPILER})
+  endif()
+  foreach(way IN LISTS ways)
     add_test(NAME package.${way} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check.sh ${way}
                                          ${PROJECT_BINARY_DIR} ${CMAKE_INSTALL_LIBDIR})
     set_tests_properties(package.${way} PROPERTIES LABELS package
-                         ENVIRONMENT CC=${CMAKE_C_COMPILER})
+                         ENVIRONMENT "CC=${CMAKE_C_COMPILER};FC=${package_fc}")
   endforeach()
+  if(TARGET dgmaxwell::fortran)
+    set_property(TEST package.installed_fortran package.fetched APPEND PROPERTY LABELS fortran)
+  endif()
 endif()

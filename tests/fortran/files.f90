@@ -108,7 +108,7 @@ contains
     call dgm_results_finish(results, DGM_OK, 0d0, 0d0)
     call dgm_run_get_resonances(run, resonances)
     call check(size(resonances) == 1, 'the band holds one mode')
-    ! Order 4 on two cells a side has an error of about 1e-5.
+    ! Well above the error of order 4, and far below the distance to any other mode.
     call check(abs(resonances(1)%frequency/TM110 - 1) < 1e-3, 'that mode is TM110')
     call dgm_results_check_folder(b%context, 'files-results', status=status)
     call check_refused(b%context, status, 'files-results')

@@ -1,11 +1,11 @@
-# An outside project, which builds an example against both libraries. It takes them from
-# DGMAXWELL_SOURCE if that is set, and otherwise from an installed tree.
+# An outside project, which builds an example against both libraries. It takes them from the git
+# repository DGMAXWELL_URL if that is set, and otherwise from an installed tree.
 cmake_minimum_required(VERSION 3.22)
 project(outsider LANGUAGES C)
 
-if(DGMAXWELL_SOURCE)
+if(DGMAXWELL_URL)
   include(FetchContent)
-  FetchContent_Declare(dgmaxwell SOURCE_DIR ${DGMAXWELL_SOURCE})
+  FetchContent_Declare(dgmaxwell GIT_REPOSITORY ${DGMAXWELL_URL} GIT_TAG main)
   FetchContent_MakeAvailable(dgmaxwell)
 else()
   find_package(dgmaxwell REQUIRED)
