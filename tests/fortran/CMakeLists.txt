@@ -18,8 +18,9 @@ foreach(call mesh_create solver_get_nodes solver_set_fields solver_get_fields)
   target_link_options(fortran_no_copies PRIVATE LINKER:--wrap=dgm_${call})
 endforeach()
 
-# Type tables and default values are the only static data that the module may have.
-if(CMAKE_Fortran_COMPILER_ID STREQUAL GNU)
+# Type tables and default values are the only static data that the module may have. Instrumented
+# code has more.
+if(CMAKE_Fortran_COMPILER_ID STREQUAL GNU AND NOT CMAKE_Fortran_FLAGS MATCHES "sanitize|coverage")
   add_test(NAME fortran.no_saved_state COMMAND ${CMAKE_NM} $<TARGET_FILE:dgmaxwell_fortran>)
   set_tests_properties(fortran.no_saved_state PROPERTIES LABELS fortran
                        FAIL_REGULAR_EXPRESSION " [bdBD] ([a-z]|__[a-z_]+_MOD_[a-z])")
