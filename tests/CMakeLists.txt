@@ -21,6 +21,15 @@ foreach(source IN LISTS unit_tests)
   set_tests_properties(${name} PROPERTIES LABELS cpu)
 endforeach()
 
+# A locale with a decimal comma, for the test of a host that has chosen one.
+set(locales ${CMAKE_CURRENT_BINARY_DIR}/locales)
+if(NOT EXISTS ${locales}/de_DE/LC_NUMERIC)
+  file(MAKE_DIRECTORY ${locales})
+  execute_process(COMMAND localedef -i de_DE -f ISO-8859-1 ${locales}/de_DE
+                  OUTPUT_QUIET ERROR_QUIET)
+endif()
+target_compile_definitions(test_case_file PRIVATE DGM_TEST_LOCALES="${locales}")
+
 # One suite for every back end. Without a GPU, its runs exit with 77 and count as skipped.
 file(GLOB solver_tests CONFIGURE_DEPENDS solver/*.c)
 foreach(source IN LISTS solver_tests)
@@ -39,16 +48,27 @@ endforeach()
 set_tests_properties(memory.fused memory.cublas PROPERTIES RUN_SERIAL ON)
 
 add_subdirectory(cli)
+if(TARGET dgmaxwell::fortran)
+  add_subdirectory(fortran)
+endif()
 
 add_test(NAME quickstart.cavity
          COMMAND ${PROJECT_SOURCE_DIR}/meshes/cavity.sh $<TARGET_FILE:dgrun> cavity-results)
 set_tests_properties(quickstart.cavity PROPERTIES LABELS cpu)
 
 if(DGM_INSTALL)
-  foreach(way installed embedded)
+  set(ways installed fetched)
+  if(TARGET dgmaxwell::fortran)
+    list(APPEND ways installed_fortran)
+    set(package_fc ${CMAKE_Fortran_COMPILER})
+  endif()
+  foreach(way IN LISTS ways)
     add_test(NAME package.${way} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check.sh ${way}
                                          ${PROJECT_BINARY_DIR} ${CMAKE_INSTALL_LIBDIR})
     set_tests_properties(package.${way} PROPERTIES LABELS package
-                         ENVIRONMENT CC=${CMAKE_C_COMPILER})
+                         ENVIRONMENT "CC=${CMAKE_C_COMPILER};FC=${package_fc}")
   endforeach()
+  if(TARGET dgmaxwell::fortran)
+    set_property(TEST package.installed_fortran package.fetched APPEND PROPERTY LABELS fortran)
+  endif()
 endif()

@@ -14,7 +14,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/CudaArchitectures.cmake)
 enable_language(CUDA)
 find_package(CUDAToolkit 12 REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c *.cu)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cu)
 list(FILTER sources EXCLUDE REGEX "absent.c$")
 add_library(dgm_gpu OBJECT ${sources})
 set_target_properties(dgm_gpu PROPERTIES CUDA_STANDARD 17 CUDA_RUNTIME_LIBRARY None)

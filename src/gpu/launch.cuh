@@ -46,6 +46,13 @@ cudaError_t launch_over(const dgm_gpu_queue &queue, Kernel kernel, dgm_gpu_grid 
 static __device__ inline uint32_t first_item() { return blockIdx.x * blockDim.x + threadIdx.x; }
 static __device__ inline uint32_t item_stride() { return gridDim.x * blockDim.x; }
 
+static __device__ inline double warp_sum(double value) {
+#pragma unroll
+  for (int distance = 16; distance > 0; distance /= 2)
+    value += __shfl_xor_sync(~0U, value, distance);
+  return value;
+}
+
 // Calls `function` with a zero of the type that has this precision.
 template <class Function>
 cudaError_t in_precision(dgm_precision precision, Function function) {

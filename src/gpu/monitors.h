@@ -9,30 +9,32 @@
 extern "C" {
 #endif
 
-typedef struct dgm_gpu_monitors {
-  dgm_gpu_grid sample_grid, energy_grid, transfer_grid;
-} dgm_gpu_monitors;
+/* The device's copy of a system's probes. */
+typedef struct dgm_gpu_probes {
+  int32_t count, most_nodes;
+  dgm_probe *places;
+  double *weights;
+  dgm_gpu_grid grid;
+} dgm_gpu_probes;
 
-/* Listed slots on their way to or from the host, in the order in which the host exchanges them. */
+/* Listed slots of a part on their way to or from the host, in the order in which it exchanges them.
+ */
 typedef struct dgm_gpu_transfer {
+  dgm_shape shape;
   int count;
   int32_t *slots;
   double *values;
+  dgm_gpu_grid grid;
 } dgm_gpu_transfer;
 
-cudaError_t dgm_gpu_monitors_fit(dgm_gpu_monitors *monitors, dgm_precision precision);
+cudaError_t dgm_gpu_monitors_fit(dgm_gpu_probes *probes, dgm_gpu_transfer *transfer,
+                                 dgm_precision precision);
 
-cudaError_t dgm_gpu_sample(const dgm_gpu_monitors *monitors, const dgm_gpu_queue *queue,
-                           const dgm_gpu_tables *tables, const void *d_state, double *d_row);
+cudaError_t dgm_gpu_sample(const dgm_gpu_probes *probes, const dgm_gpu_queue *queue,
+                           const dgm_gpu_layout *layout, const void *d_state, double *d_row);
 
-/* Leaves the energy of the first `slots` as `*sum_count` partial sums. */
-cudaError_t dgm_gpu_energy(const dgm_gpu_monitors *monitors, const dgm_gpu_queue *queue,
-                           const dgm_gpu_tables *tables, const void *d_state, int32_t slots,
-                           double *d_sums, int *sum_count);
-
-cudaError_t dgm_gpu_copy_slots(const dgm_gpu_monitors *monitors, const dgm_gpu_queue *queue,
-                               const dgm_gpu_tables *tables, void *d_state,
-                               const dgm_gpu_transfer *transfer, bool into_state);
+cudaError_t dgm_gpu_copy_slots(const dgm_gpu_transfer *transfer, const dgm_gpu_queue *queue,
+                               const dgm_gpu_layout *layout, void *d_state, bool into_state);
 
 #ifdef __cplusplus
 }

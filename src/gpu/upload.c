@@ -2,81 +2,110 @@
 
 #include <stdlib.h>
 
-enum { MEDIUM_VALUES = sizeof(dgm_medium) / sizeof(double) };
+enum { VIEWS = DGM_MAX_FACES * DGM_VIEWS_PER_FACE };
 
-#define UPLOAD(d_to, from, count) \
-  dgm_gpu_upload(queue, d_to, from, (int64_t)(count) * (int64_t)sizeof *(d_to))
-
-void dgm_gpu_tables_lay_out(dgm_gpu_tables *tables, const dgm_system *system,
-                            dgm_precision precision, dgm_arena *arena) {
-  const dgm_reference *r = system->reference;
-  const int real_bytes = dgm_real_bytes(precision);
-  const int64_t slots = system->slot_count, nodes = r->nodes;
-  *tables = (dgm_gpu_tables){.precision = precision,
-                             .order = r->order,
-                             .nodes = r->nodes,
-                             .face_nodes = r->face_nodes,
-                             .curl_nodes = r->curl_nodes,
-                             .slot_pairs = dgm_gpu_slot_pairs(r->order, real_bytes),
-                             .probe_count = system->probe_count};
-  for (int i = 0; i < r->face_nodes; i++)
-    for (int f = 0; f < 4; f++) tables->on_face[i] |= (uint32_t)r->on_face[f][i] << 8 * f;
-  DGM_TAKE(arena, tables->raised, DGM_MAX_NODES);
-  DGM_TAKE(arena, tables->mass, nodes * nodes);
-  DGM_TAKE(arena, tables->links, 4 * slots);
-  DGM_TAKE(arena, tables->medium_of, slots);
-  tables->metrics = dgm_arena_take(arena, 6 * slots, real_bytes);
-  tables->media = dgm_arena_take(arena, (int64_t)MEDIUM_VALUES * system->medium_count, real_bytes);
-  DGM_TAKE(arena, tables->first_term, system->term_count ? slots + 1 : 0);
-  DGM_TAKE(arena, tables->term_signals, system->term_count);
-  DGM_TAKE(arena, tables->term_rates, system->term_count * dgm_system_slot_values(system));
-  DGM_TAKE(arena, tables->probe_slots, system->probe_count);
-  DGM_TAKE(arena, tables->probe_weights, system->probe_count * nodes);
+static void lay_out_tet(dgm_gpu_tables *tables, const dgm_factor *tet, dgm_arena *arena) {
+  tables->face_nodes = tet->side_nodes;
+  tables->curl_nodes = tet->lower_nodes;
+  for (int i = 0; i < tet->side_nodes; i++)
+    for (int f = 0; f < 4; f++) tables->on_face[i] |= (uint32_t)tet->on_side[f][i] << 8 * f;
+  DGM_TAKE(arena, tables->raised, DGM_MAX_TET_NODES);
 }
 
-static dgm_status upload_reference(const dgm_gpu_tables *tables, const dgm_gpu_queue *queue,
-                                   const dgm_reference *r) {
-  uint32_t raised[DGM_MAX_NODES] = {0};
+void dgm_gpu_tables_lay_out(dgm_gpu_tables *tables, const dgm_part *part, dgm_precision precision,
+                            void *d_media, dgm_arena *arena) {
+  const dgm_reference *r = part->reference;
+  const int real_bytes = dgm_real_bytes(precision);
+  const int64_t slots = part->slot_count;
+  *tables = (dgm_gpu_tables){.precision = precision,
+                             .shape = r->shape,
+                             .nodes = r->nodes,
+                             .points = r->rule.count,
+                             .faces = r->faces,
+                             .slot_pairs = dgm_gpu_padded_pairs(3 * r->nodes, real_bytes),
+                             .first_curved = part->groups[DGM_CURVED].first,
+                             .media = d_media};
+  if (r->shape == DGM_TET) lay_out_tet(tables, &r->factors[0], arena);
+  DGM_TAKE(arena, tables->views, VIEWS);
+  DGM_TAKE(arena, tables->links, slots * r->faces);
+  DGM_TAKE(arena, tables->medium_of, slots);
+  tables->metrics = dgm_arena_take(arena, 6 * slots, real_bytes);
+  tables->face_metrics =
+      dgm_arena_take(arena, part->face_metrics ? 3 * slots * r->faces : 0, real_bytes);
+  tables->point_metrics =
+      dgm_arena_take(arena, 6 * (slots - tables->first_curved) * tables->points, real_bytes);
+  DGM_TAKE(arena, tables->first_term, part->term_count ? slots + 1 : 0);
+  DGM_TAKE(arena, tables->term_signals, part->term_count);
+  DGM_TAKE(arena, tables->term_rates, part->term_count * dgm_part_slot_values(part));
+}
+
+static dgm_status upload_raised(const dgm_gpu_tables *tables, const dgm_gpu_queue *queue,
+                                const dgm_factor *tet) {
+  uint32_t raised[DGM_MAX_TET_NODES] = {0};
   for (int v = 0; v < 4; v++)
-    for (int i = 0; i < r->curl_nodes; i++) raised[i] |= (uint32_t)r->raised[i][v] << 8 * v;
-  DGM_TRY(UPLOAD(tables->raised, raised, DGM_MAX_NODES));
-  return UPLOAD(tables->mass, r->mass, r->nodes * r->nodes);
+    for (int i = 0; i < tet->lower_nodes; i++) raised[i] |= (uint32_t)tet->raised[i][v] << 8 * v;
+  return DGM_UPLOAD(queue, tables->raised, raised, DGM_MAX_TET_NODES);
 }
 
 /* `words` has room for a word for each slot and one more, or for each term. */
 static dgm_status upload_sources(const dgm_gpu_tables *tables, const dgm_gpu_queue *queue,
-                                 const dgm_system *system, uint32_t *words) {
-  for (int32_t slot = 0; slot < system->slot_count; slot++) words[slot] = system->medium_of[slot];
-  for (int32_t t = 0; t < system->term_count; t++) words[system->terms[t].slot] |= DGM_HAS_SOURCES;
-  DGM_TRY(UPLOAD(tables->medium_of, words, system->slot_count));
-  if (system->term_count == 0) return DGM_OK;
-  for (int32_t slot = 0, t = 0; slot <= system->slot_count; slot++) {
-    while (t < system->term_count && system->terms[t].slot < slot) t++;
+                                 const dgm_part *part, uint32_t *words) {
+  for (int32_t slot = 0; slot < part->slot_count; slot++) words[slot] = part->medium_of[slot];
+  for (int32_t t = 0; t < part->term_count; t++) words[part->terms[t].slot] |= DGM_HAS_SOURCES;
+  DGM_TRY(DGM_UPLOAD(queue, tables->medium_of, words, part->slot_count));
+  if (part->term_count == 0) return DGM_OK;
+  for (int32_t slot = 0, t = 0; slot <= part->slot_count; slot++) {
+    while (t < part->term_count && part->terms[t].slot < slot) t++;
     words[slot] = t;
   }
-  DGM_TRY(UPLOAD(tables->first_term, words, system->slot_count + 1));
-  for (int32_t t = 0; t < system->term_count; t++) words[t] = system->terms[t].signal;
-  DGM_TRY(UPLOAD(tables->term_signals, words, system->term_count));
-  return UPLOAD(tables->term_rates, system->term_rates,
-                system->term_count * dgm_system_slot_values(system));
+  DGM_TRY(DGM_UPLOAD(queue, tables->first_term, words, part->slot_count + 1));
+  for (int32_t t = 0; t < part->term_count; t++) words[t] = part->terms[t].signal;
+  DGM_TRY(DGM_UPLOAD(queue, tables->term_signals, words, part->term_count));
+  return DGM_UPLOAD(queue, tables->term_rates, part->term_rates,
+                    part->term_count * dgm_part_slot_values(part));
+}
+
+static dgm_status upload_point_metrics(const dgm_gpu_tables *tables, const dgm_gpu_queue *queue,
+                                       const dgm_system *system, int threads) {
+  const int64_t points = tables->points, values = 6 * points, room = DGM_TRANSFER_VALUES / values;
+  const int64_t slots = system->parts[tables->shape].slot_count - tables->first_curved;
+  double *chunk;
+  dgm_status status = DGM_NEW(queue->context, chunk, dgm_min(room, slots) * values);
+  for (int64_t done = 0; done < slots && status == DGM_OK; done += room) {
+    const int64_t count = dgm_min(room, slots - done);
+#pragma omp parallel for num_threads(threads) if (count * values > DGM_WORTH_THREADS)
+    for (int64_t k = 0; k < count; k++) {
+      double metrics[DGM_MAX_POINTS][6];
+      system->point_metrics(system, tables->shape, (int32_t)(tables->first_curved + done + k),
+                            metrics);
+      for (int64_t q = 0; q < points; q++)
+        for (int i = 0; i < 6; i++)
+          chunk[k * values + 2 * (i / 2 * points + q) + i % 2] = metrics[q][i];
+    }
+    char *d_chunk =
+        (char *)tables->point_metrics + done * values * dgm_real_bytes(tables->precision);
+    status = dgm_gpu_upload_reals(queue, tables->precision, d_chunk, chunk, count * values);
+  }
+  free(chunk);
+  return status;
 }
 
 dgm_status dgm_gpu_tables_upload(const dgm_gpu_tables *tables, const dgm_gpu_queue *queue,
-                                 const dgm_system *system) {
-  const int64_t slots = system->slot_count;
-  DGM_TRY(upload_reference(tables, queue, system->reference));
-  DGM_TRY(UPLOAD(tables->links, system->links, 4 * slots));
+                                 const dgm_system *system, int threads) {
+  const dgm_part *part = &system->parts[tables->shape];
+  const int64_t slots = part->slot_count, faces = slots * tables->faces;
+  DGM_TRY(DGM_UPLOAD(queue, tables->views, part->reference->views, VIEWS));
+  DGM_TRY(DGM_UPLOAD(queue, tables->links, part->links, faces));
   DGM_TRY(dgm_gpu_upload_reals(queue, tables->precision, tables->metrics,
-                               (const double *)system->metrics, 6 * slots));
-  DGM_TRY(dgm_gpu_upload_reals(queue, tables->precision, tables->media,
-                               (const double *)system->media,
-                               (int64_t)MEDIUM_VALUES * system->medium_count));
-  DGM_TRY(UPLOAD(tables->probe_slots, system->probe_slots, system->probe_count));
-  DGM_TRY(UPLOAD(tables->probe_weights, system->probe_weights,
-                 (int64_t)system->probe_count * tables->nodes));
+                               (const double *)part->metrics, 6 * slots));
+  DGM_TRY(tables->shape == DGM_TET
+              ? upload_raised(tables, queue, &part->reference->factors[0])
+              : dgm_gpu_upload_reals(queue, tables->precision, tables->face_metrics,
+                                     (const double *)part->face_metrics, 3 * faces));
+  DGM_TRY(upload_point_metrics(tables, queue, system, threads));
   uint32_t *words;
-  DGM_TRY(DGM_NEW(queue->context, words, dgm_max(slots + 1, system->term_count)));
-  const dgm_status status = upload_sources(tables, queue, system, words);
+  DGM_TRY(DGM_NEW(queue->context, words, dgm_max(slots + 1, part->term_count)));
+  const dgm_status status = upload_sources(tables, queue, part, words);
   free(words);
   return status;
 }

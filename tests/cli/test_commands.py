@@ -32,12 +32,35 @@ class Commands(DgrunTest):
                 self.dgrun(*line.split(), status=2, says=words)
         self.assertEqual(os.listdir(), [])
 
+    def test_a_long_option_with_one_dash_names_no_folder(self):
+        self.write("c.yaml", PROBED)
+        self.dgrun("c.yaml", "-overwrite", "-order", "2", "-q")
+        self.assertEqual(self.summary("c-results")["order"], 2)
+        self.dgrun("c.yaml", "-qo", "here")
+        self.assertEqual(sorted(os.listdir()), ["c-results", "c.yaml", "here"])
+
     def test_check_prints_the_plan_and_writes_nothing(self):
         self.write("c.yaml", PROBED.replace("25, 5, 5", "11, 10, 5"))
         plan = self.dgrun("check", "c.yaml", "--order", "2", says='probe "p" is 0.001 m').stdout
         for words in ("0.03 x 0.02 x 0.01 m", "order 2", "per wavelength", "limited by element"):
             self.assertIn(words, plan)
         self.assertEqual(os.listdir(), ["c.yaml"])
+
+    def test_check_warns_of_numbers_that_lack_their_unit(self):
+        gaussian = "{gaussian: {width: 50 ps}}"
+        for case, words in [
+            (DRIVE.replace("50 ps", "50"), "next to nothing until"),
+            (DRIVE.replace(gaussian, "default") + "band: [2, 7]", "next to nothing until"),
+            (DRIVE.replace(gaussian, "{sine: {frequency: 3}}"), "next to nothing until"),
+            (DRIVE.replace(gaussian, '{table: "1 0\\n2 1\\n3 0"}'), "next to nothing until 1 s"),
+            (DRIVE.replace("50 ps", "50 fs") + "band: [1 MHz, 2 MHz]", "cannot follow"),
+            (DRIVE + "materials: {box: {mu_r: 1.2566e-6}}", "relative to vacuum"),
+        ]:
+            with self.subTest(case):
+                self.write("c.yaml", BOX + case)
+                self.dgrun("check", "c.yaml", says=words)
+        self.write("c.yaml", BOX + DRIVE)
+        self.assertNotIn("warning", self.dgrun("check", "c.yaml", "--order", "4").stderr)
 
     def test_info_gives_counts_and_names_as_json(self):
         self.write("cube.msh", GMSH_CUBE)

@@ -21,6 +21,7 @@ static void for_every_reference(void (*check)(const dgm_reference *)) {
 static void check_rule(const dgm_reference *r) {
   const dgm_factor *f = &r->factors[0];
   const int degree = 2 * r->order;
+  if (f->dimension > 1) assert_int_equal(f->rule.count, dgm_simplex_points(f->dimension, r->order));
   for (int a = 0; a <= degree; a++)
     for (int b = 0; b <= (f->dimension > 1 ? degree - a : 0); b++) {
       const int c = f->dimension > 2 ? degree - a - b : 0;

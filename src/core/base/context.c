@@ -1,9 +1,10 @@
 #include "core/base/context.h"
 
 #include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "core/base/text.h"
 
 const char *dgm_version(void) { return DGM_VERSION; }
 
@@ -32,6 +33,26 @@ const char *dgm_context_message(const dgm_context *context) {
   return context ? context->message : "the context is null: create one with dgm_context_create()";
 }
 
+dgm_status dgm_context_set_message(dgm_context *context, const char *text) {
+  if (!context) return DGM_ERR_STATE;
+  dgm_set_message(context, "%s", text ? text : "");
+  return DGM_OK;
+}
+
+dgm_status dgm_check_first_index(dgm_context *context, double first_index) {
+  if (first_index == 0 || first_index == 1) return DGM_OK;
+  return dgm_fail(context, DGM_ERR_INPUT,
+                  "first_index is %g; it must be 0, as in C and Python, or 1, as in Fortran",
+                  first_index);
+}
+
+dgm_status dgm_context_set_numbering(dgm_context *context, int first_index) {
+  if (!context) return DGM_ERR_STATE;
+  DGM_TRY(dgm_check_first_index(context, first_index));
+  context->first_index = first_index;
+  return DGM_OK;
+}
+
 dgm_status dgm_context_set_log(dgm_context *context, dgm_log_fn log, void *user) {
   if (!context) return DGM_ERR_STATE;
   context->log = log;
@@ -43,7 +64,7 @@ void dgm_set_message(dgm_context *context, const char *format, ...) {
   char text[sizeof context->message]; /* An argument may be the old message. */
   va_list arguments;
   va_start(arguments, format);
-  vsnprintf(text, sizeof text, format, arguments);
+  dgm_format(text, sizeof text, format, arguments);
   va_end(arguments);
   memcpy(context->message, text, strlen(text) + 1);
 }
@@ -52,7 +73,7 @@ void dgm_prefix_message(dgm_context *context, const char *where, ...) {
   char text[sizeof context->message];
   va_list arguments;
   va_start(arguments, where);
-  vsnprintf(text, sizeof text, where, arguments);
+  dgm_format(text, sizeof text, where, arguments);
   va_end(arguments);
   dgm_set_message(context, "%s: %s", text, context->message);
 }
@@ -62,7 +83,7 @@ void dgm_log(dgm_context *context, dgm_log_level level, const char *format, ...)
   char text[sizeof context->message];
   va_list arguments;
   va_start(arguments, format);
-  vsnprintf(text, sizeof text, format, arguments);
+  dgm_format(text, sizeof text, format, arguments);
   va_end(arguments);
   context->log(context->log_user, level, text);
 }

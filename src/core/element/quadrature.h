@@ -3,6 +3,7 @@
 #define DGM_ELEMENT_QUADRATURE_H
 
 #include "core/base/context.h"
+#include "core/element/bernstein.h"
 
 /* Coordinates beyond the rule's dimension are zero. */
 typedef struct dgm_rule {
@@ -21,6 +22,14 @@ double dgm_lobatto_point(int n, int k);
  * to release when they fail. */
 dgm_status dgm_rule_on_simplex(dgm_context *context, int dimension, int order, dgm_rule *rule);
 
+/* The points of that rule on a triangle or a tetrahedron, for kernels that need it as a constant.
+ */
+DGM_CONSTEXPR int dgm_simplex_points(int dimension, int order) {
+  const int symmetric[2][4] = {{3, 6, 12, 16}, {4, 14, 24, 46}};
+  if (order <= 4) return symmetric[dimension - 2][order - 1];
+  return (order + 1) * (order + 1) * (dimension == 3 ? order + 2 : 1);
+}
+
 /* Every point of `fast`, of that dimension, with every point of `slow` in the next coordinates. */
 dgm_status dgm_rule_product(dgm_context *context, const dgm_rule *fast, int dimension,
                             const dgm_rule *slow, dgm_rule *rule);
@@ -28,8 +37,10 @@ dgm_status dgm_rule_product(dgm_context *context, const dgm_rule *fast, int dime
 void dgm_rule_free(dgm_rule *rule);
 
 /* Given the values [point][function] of `n` functions on a rule that integrates their products and
- * on any other, adds their products to `mass` [n][n] and fills the `projection` [n][point] from the other's points. */
-dgm_status dgm_projection(dgm_context *context, int n, const dgm_rule *exact, const double *on_exact,
-                          const dgm_rule *rule, const double *on_rule, double *mass, double *projection);
+ * on any other, adds their products to `mass` [n][n] and fills the `projection` [n][point] from the
+ * other's points. */
+dgm_status dgm_projection(dgm_context *context, int n, const dgm_rule *exact,
+                          const double *on_exact, const dgm_rule *rule, const double *on_rule,
+                          double *mass, double *projection);
 
 #endif

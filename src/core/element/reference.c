@@ -61,13 +61,13 @@ static void fill_view(const dgm_reference *r, bool is_quadrilateral, dgm_view *v
     for (int d = 0; d < 3; d++)
       if (axes[a][d] != 0) (axes[a][d] > 0 ? view->plus : view->minus)[a] = (uint8_t)d;
   }
-  uint16_t *node = view->nodes;
+
   for (int j = 0; j <= r->order; j++)
     for (int i = 0; i <= r->order - (is_quadrilateral ? 0 : j); i++) {
       int steps[3];
       for (int d = 0; d < 3; d++)
         steps[d] = (int)(r->order * origin[d] + i * axes[0][d] + j * axes[1][d]);
-      *node++ = (uint16_t)node_at(r, steps);
+      view->nodes[view->node_count++] = (uint16_t)node_at(r, steps);
     }
 }
 

@@ -27,8 +27,9 @@ typedef struct dgm_view {
   uint8_t corners[4]; /* The vertices at the origin, at the end of each axis and beyond both. */
   uint8_t plus[2], minus[2]; /* An axis is the difference of these two reference axes. */
   int8_t outward;            /* 1 if the axes' cross product points out of the cell, else -1. */
+  uint8_t node_count;
   uint16_t nodes[DGM_MAX_FACE_NODES];
-} dgm_view;
+} __attribute__((aligned(4))) dgm_view; /* So that a GPU reads the axes as one word. */
 
 typedef struct dgm_reference {
   dgm_shape shape;

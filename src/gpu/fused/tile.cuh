@@ -5,11 +5,26 @@
 #include <cuda_pipeline.h>
 
 #include "gpu/pair.cuh"
+#include "gpu/tables.h"
+
+// Every other stage runs backwards, so that it starts on what the cache still holds.
+DGM_INLINE int32_t first_slot_of(const dgm_gpu_stage &stage, uint32_t block, int slots) {
+  return stage.first + (stage.accumulate ? gridDim.x - 1 - block : block) * slots;
+}
+
+// The whole block asks the L2 cache for a table's next values.
+template <class T>
+DGM_INLINE void prefetch_together(const T *values, int count) {
+  constexpr int STEP = 64 / sizeof(T);
+#pragma unroll 1
+  for (int i = STEP * threadIdx.x; i < count + STEP - 1; i += STEP * blockDim.x)
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(values + min(i, count - 1)));
+}
 
 template <class Real, int PAIRS, int THREADS>
 struct Tile {
   using P = Pair<Real>;
-  static constexpr int BYTES = PAIRS * sizeof(P);
+  static constexpr int BYTES = PAIRS * sizeof(P), SHARED_BYTES = BYTES + 16;  // With a barrier.
   P *pairs;
 
 #if __CUDA_ARCH__ >= 900

@@ -1,36 +1,43 @@
-// A whole stage in one kernel, for affine tetrahedra.
+// A whole stage in one kernel, for tetrahedra.
 //
 // A block holds a run of slots in shared memory, where it also finds over half of their neighbours.
 // A warp takes 8 of them, and each of an element's 4 lanes takes one face. Curl and fluxes go from
 // registers straight into tensor-core products with the elevation and the lift. At high orders
-// several warps share the 8 elements, and each sums a part of the output nodes.
+// several warps share the 8 elements, and each sums a part of the output nodes. In a curved
+// cell the products lead to the quadrature points, and a second one leads back.
 #pragma once
 
-#include "gpu/element.cuh"
-#include "gpu/fused.h"
+#include <array>
+
+#include "gpu/fused/fused.h"
+#include "gpu/fused/mma.cuh"
+#include "gpu/fused/tile.cuh"
 #include "gpu/launch.cuh"
-#include "gpu/mma.cuh"
-#include "gpu/tile.cuh"
+#include "gpu/tet.cuh"
 
 enum Loops { ROLLED, UNROLLED };
 
 // ROWS: sets of 8 elements in a block. PARTS: warps that share one. BLOCKS: on a multiprocessor.
 // DEPTH: face nodes whose far traces are on their way at any time.
-template <class R, int ORDER, int ROWS_, int PARTS_, int BLOCKS_, int DEPTH_, Loops LOOPS_>
+template <class R, int ORDER, bool CURVED_, int ROWS_, int PARTS_, int BLOCKS_, int DEPTH_,
+          Loops LOOPS_>
 struct Shape {
   using Real = R;
   static constexpr int ROWS = ROWS_, PARTS = PARTS_, BLOCKS = BLOCKS_, DEPTH = DEPTH_;
   static constexpr Loops LOOPS = LOOPS_;
+  static constexpr bool CURVED = CURVED_;
   static constexpr int NODES = dgm_tet_nodes(ORDER), FACE_NODES = dgm_triangle_nodes(ORDER);
   static constexpr int CURL_CHUNKS = (dgm_tet_nodes(ORDER - 1) + 3) / 4;
-  static constexpr int TILES = (NODES + 8 * PARTS - 1) / (8 * PARTS);  // Of 8 nodes, in one part.
-  static constexpr int SLOTS = 8 * ROWS, SLOT_PAIRS = dgm_gpu_slot_pairs(ORDER, sizeof(Real));
+  static constexpr int OUTPUTS = CURVED ? dgm_simplex_points(3, ORDER) : NODES;
+  static constexpr int TILES =
+      (OUTPUTS + 8 * PARTS - 1) / (8 * PARTS);  // Of 8 outputs, in one part.
+  static constexpr int SLOTS = 8 * ROWS, SLOT_PAIRS = dgm_gpu_padded_pairs(3 * NODES, sizeof(Real));
   static constexpr int THREADS = 32 * ROWS * PARTS;
   // Short-lived blocks gain from fetching a later block's slots; others only crowd the cache.
   static constexpr bool FETCHES_AHEAD = ORDER <= 2;
   using Slots = Tile<Real, SLOTS * SLOT_PAIRS, THREADS>;
-  static constexpr int SHARED_BYTES = Slots::BYTES + sizeof(uint64_t);  // With the tile's barrier.
-  static_assert(DGM_SLOT_ALIGNMENT % SLOTS == 0 && PARTS <= DGM_FUSED_MAX_PARTS);
+
+  static_assert(DGM_SLOT_ALIGNMENT % SLOTS == 0 && PARTS <= (CURVED ? 1 : DGM_FUSED_MAX_PARTS));
 };
 
 // Where a thread sits. Its indices are read afresh each time, so that none has to stay in a
@@ -43,7 +50,7 @@ struct Seat {
   __device__ Seat(const dgm_gpu_stage &stage) {
     uint32_t thread, block;
     asm volatile("mov.u32 %0, %%tid.x; mov.u32 %1, %%ctaid.x;" : "=r"(thread), "=r"(block));
-    first_slot = first_slot_of(stage, block);
+    first_slot = first_slot_of(stage, block, S::SLOTS);
     // Rows in bit-reversed order put the lanes that load together on different banks.
     place = 8 * (thread / 32 % S::ROWS) + (__brev(thread / 4) >> 29);
     part = thread / 32 / S::ROWS % S::PARTS;
@@ -51,11 +58,6 @@ struct Seat {
   }
 
   __device__ int32_t slot() const { return first_slot + place; }
-
-  // Every other stage runs backwards, so that it starts on what the cache still holds.
-  static __device__ int32_t first_slot_of(const dgm_gpu_stage &stage, uint32_t block) {
-    return stage.first + (stage.accumulate ? gridDim.x - 1 - block : block) * S::SLOTS;
-  }
 };
 
 // One lane's share of the product of the operator with an element's curl and fluxes.
@@ -95,7 +97,7 @@ struct Product {
 template <class S, class Real, class FarTrace>
 DGM_INLINE Product<S> sum_curl_and_fluxes(const dgm_gpu_tables &tables,
                                           const dgm_fused_operator &op, int part,
-                                          const Pair<Real> *own, const Face<Real> &face,
+                                          const Pair<Real> *own, const TetFace<Real> &face,
                                           FarTrace far_trace) {
   Trace<Real> coming[S::DEPTH];
 #pragma unroll
@@ -109,7 +111,8 @@ DGM_INLINE Product<S> sum_curl_and_fluxes(const dgm_gpu_tables &tables,
 #pragma unroll(S::LOOPS == UNROLLED && WHOLE ? S::CURL_CHUNKS : 1)
   for (int chunk = first_chunk; chunk < end_chunk; chunk++) {
     curl_at(own, S::NODES, __ldg(tables.raised + 4 * chunk + face.number), inputs);
-    product.template add<true>(inputs, chunk, chunk + 1 < end_chunk ? chunk + 1 : S::CURL_CHUNKS);
+    product.template add<!S::CURVED>(inputs, chunk,
+                                     chunk + 1 < end_chunk ? chunk + 1 : S::CURL_CHUNKS);
   }
 
 #pragma unroll(S::LOOPS == UNROLLED ? S::FACE_NODES : 1)
@@ -126,42 +129,79 @@ DGM_INLINE Product<S> sum_curl_and_fluxes(const dgm_gpu_tables &tables,
   return product;
 }
 
+// The changes at one tile of a curved cell's nodes, from those at all of its points.
+template <class S, class Real>
+DGM_INLINE void project(const Product<S> &product, int tile, Pair<Real> changes[3][2]) {
+  constexpr int NODE_TILES = (S::NODES + 7) / 8;
+  const Real *entries =
+      product.entries + (S::CURL_CHUNKS + S::FACE_NODES) * Product<S>::CHUNK_ENTRIES + 32 * tile;
+#pragma unroll
+  for (int chunk = 0; chunk < (S::OUTPUTS + 3) / 4; chunk++) {
+    const Real entry = __ldg(entries + 32 * NODE_TILES * chunk);
+#pragma unroll
+    for (int c = 0; c < 3; c++)
+      Operand<Real>(product.sums[c][chunk / 2][chunk % 2])
+          .template multiply_add<false>(entry, changes[c]);
+  }
+}
+
 // Replaces the lane's nodes of the input with the stage's result.
 template <class S, class Real>
 DGM_INLINE void update_nodes(const dgm_gpu_tables &tables, const dgm_gpu_stage &stage,
-                             const Seat<S> &seat, const Product<S> &product, Pair<Real> *slots) {
+                             const Seat<S> &seat, Product<S> &product, Pair<Real> *slots) {
   const int32_t slot = seat.slot();
   const int first_node = 8 * S::TILES * seat.part + seat.quad;
   Pair<Real> *own = slots + seat.place * S::SLOT_PAIRS;
-  const Element<Real> element(tables, slot);  // Read again, to spare registers in between.
-  const Update<Real> update(tables, stage, element);
-  __syncthreads();
-#pragma unroll
-  for (int i = 0; i < 2 * S::TILES; i++) {
-    const int node = first_node + 4 * i;
-    if (node >= S::NODES) break;
-    Pair<Real> k[3], field[3];
+  const auto advance = [&](const Update<Real> &update, int node, Pair<Real> x, Pair<Real> y,
+                           Pair<Real> z) {
+    const Pair<Real> change[3] = {x, y, z};
 #pragma unroll
     for (int c = 0; c < 3; c++)
-      k[c] = product.sums[c][i / 2][i % 2], field[c] = own[c * S::NODES + node];
-    update.apply(element, k, field);
+      if (node < S::NODES)
+        own[c * S::NODES + node] = update.advance(own[c * S::NODES + node], change[c]);
+  };
+  const Medium<Real> medium(tables, slot);  // Read again, to spare registers in between.
+  const Update<Real> update(tables, stage, medium);
+  auto &sums = product.sums;
+  if constexpr (S::CURVED) {
 #pragma unroll
-    for (int c = 0; c < 3; c++) own[c * S::NODES + node] = field[c];
+    for (int i = 0; i < (S::OUTPUTS + 3) / 4; i++)
+      update.to_change(
+          {Metric<Real>::points_of(tables, slot) + min(seat.quad + 4 * i, S::OUTPUTS - 1),
+           S::OUTPUTS},
+          sums[0][i / 2][i % 2], sums[1][i / 2][i % 2], sums[2][i / 2][i % 2]);
+    __syncthreads();
+#pragma unroll(S::LOOPS == UNROLLED ? 8 : 1)
+    for (int tile = 0; tile < (S::NODES + 7) / 8; tile++) {
+      Pair<Real> changes[3][2] = {};
+      project(product, tile, changes);
+#pragma unroll
+      for (int i = 0; i < 2; i++)
+        advance(update, first_node + 8 * tile + 4 * i, changes[0][i], changes[1][i], changes[2][i]);
+    }
+  } else {
+    const Metric<Real> metric = Metric<Real>::of_slot(tables, slot);
+    __syncthreads();
+#pragma unroll
+    for (int i = 0; i < 2 * S::TILES; i++) {
+      if (first_node + 4 * i >= S::NODES) break;
+      update.to_change(metric, sums[0][i / 2][i % 2], sums[1][i / 2][i % 2], sums[2][i / 2][i % 2]);
+      advance(update, first_node + 4 * i, sums[0][i / 2][i % 2], sums[1][i / 2][i % 2],
+              sums[2][i / 2][i % 2]);
+    }
   }
-  for_each_source(tables, stage, element, slot, [&](double amplitude, const Pair<double> *rates) {
+  for_each_source(tables, stage, medium, slot, [&](double amplitude, const Pair<double> *rates) {
 #pragma unroll
     for (int i = 0; i < 2 * S::TILES * 3; i++) {
       const int node = first_node + 4 * (i / 3), at = i % 3 * S::NODES + node;
-      if (node < S::NODES)
-        own[at] = own[at] + (amplitude * read_only(rates + at)).template as<Real>();
+      if (node < S::NODES) add_source(amplitude, rates + at, own[at]);
     }
   });
 }
 
 template <class S>
 __global__ void __launch_bounds__(S::THREADS, S::BLOCKS)
-    fused_stage(const dgm_gpu_tables tables, const dgm_gpu_stage stage,
-                const dgm_fused_operator op) {
+    tet_stage(const dgm_gpu_tables tables, const dgm_gpu_stage stage, const dgm_fused_operator op) {
 #if __CUDA_ARCH__ >= 800
   using Real = typename S::Real;
   using P = Pair<Real>;
@@ -169,30 +209,39 @@ __global__ void __launch_bounds__(S::THREADS, S::BLOCKS)
   const typename S::Slots tile{reinterpret_cast<P *>(shared)};
   const Seat<S> seat(stage);
   const uint32_t link = __ldg(tables.links + 4 * int64_t(seat.slot()) + seat.quad);
-  const Element<Real> element(tables, seat.slot());
+  const Metric<Real> metric = Metric<Real>::of_slot(tables, seat.slot());
+  const Medium<Real> medium(tables, seat.slot());
 
   await_earlier_kernels();
   const P *in = static_cast<const P *>(stage.in);
   tile.start_loading(in + int64_t(seat.first_slot) * S::SLOT_PAIRS);
   if (S::FETCHES_AHEAD && blockIdx.x + op.blocks_ahead < gridDim.x)
-    tile.prefetch(in +
-                  int64_t(seat.first_slot_of(stage, blockIdx.x + op.blocks_ahead)) * S::SLOT_PAIRS);
-  const Face<Real> face(tables, element, seat.quad);
+    tile.prefetch(in + int64_t(first_slot_of(stage, blockIdx.x + op.blocks_ahead, S::SLOTS)) *
+                           S::SLOT_PAIRS);
+  const TetFace<Real> face(tables, metric, medium, seat.quad);
   const P *far = find_slot(link / 4, in, S::SLOT_PAIRS, tile.pairs, seat.first_slot, S::SLOTS);
   const P *own = tile.pairs + seat.place * S::SLOT_PAIRS;
   // The way to a source's rates is four loads long: where a small mesh waits on it, walk it while
   // the slots arrive.
   if (!S::FETCHES_AHEAD)
-    for_each_source(tables, stage, element, seat.slot(), [&](double, const Pair<double> *rates) {
+    for_each_source(tables, stage, medium, seat.slot(), [&](double, const Pair<double> *rates) {
 #pragma unroll 1
       for (int i = 8 * seat.quad; i < 3 * S::NODES; i += 32)
         asm volatile("prefetch.global.L1 [%0];" ::"l"(rates + i));
     });
+  if (op.is_sparse_grid)
+#pragma unroll 4
+    for (int i = 32 / sizeof(Real) * threadIdx.x;
+         i < (S::CURL_CHUNKS + S::FACE_NODES) * Product<S>::CHUNK_ENTRIES;
+         i += 32 / sizeof(Real) * S::THREADS)
+      asm volatile("prefetch.global.L1 [%0];" ::"l"(static_cast<const Real *>(op.entries) + i));
   tile.finish_loading();
 
-  const Product<S> product = sum_curl_and_fluxes<S>(
-      tables, op, seat.part, own, face,
-      [&](int node) { return Trace<Real>(far, S::NODES, link % 4, tables.on_face[node]); });
+  if (S::CURVED)
+    prefetch_together(Metric<Real>::points_of(tables, seat.first_slot), S::SLOTS * 3 * S::OUTPUTS);
+  Product<S> product = sum_curl_and_fluxes<S>(tables, op, seat.part, own, face, [&](int node) {
+    return Trace<Real>(far, S::NODES, link % 4, tables.on_face[node]);
+  });
   const Seat<S> same_seat(stage);
   P *out = static_cast<P *>(stage.out) + int64_t(same_seat.first_slot) * S::SLOT_PAIRS;
   if (stage.accumulate) tile.prefetch(out);
@@ -202,18 +251,18 @@ __global__ void __launch_bounds__(S::THREADS, S::BLOCKS)
 }
 
 template <class S>
-cudaError_t launch_fused(const dgm_gpu_queue *queue, const dgm_gpu_tables *tables,
-                         const dgm_gpu_stage *stage, const dgm_fused_operator *op) {
-  return launch(*queue, fused_stage<S>, (stage->count + S::SLOTS - 1) / S::SLOTS, S::THREADS,
-                S::SHARED_BYTES, *tables, *stage, *op);
+cudaError_t launch_tet(const dgm_fused *fused, const dgm_gpu_group *group,
+                       const dgm_gpu_queue *queue, const dgm_gpu_stage *stage) {
+  return launch(*queue, tet_stage<S>, (stage->count + S::SLOTS - 1) / S::SLOTS, S::THREADS,
+                S::Slots::SHARED_BYTES, *group->tables, *stage, fused->op);
 }
 
 template <class S>
-dgm_fused_kernel describe() {
-  return {reinterpret_cast<const void *>(fused_stage<S>),
-          launch_fused<S>,
+dgm_fused_kernel describe_tet() {
+  return {reinterpret_cast<const void *>(tet_stage<S>),
+          launch_tet<S>,
           S::THREADS,
-          S::SHARED_BYTES,
+          S::Slots::SHARED_BYTES,
           S::PARTS,
           S::TILES};
 }

@@ -1,0 +1,23 @@
+// The tetrahedra's kernels in single precision, each in the shape that measures fastest on an H100.
+#include "gpu/fused/tet_kernel.cuh"
+
+dgm_fused_kernel dgm_tet_single(int order, bool is_curved) {
+  constexpr std::array affine = {
+      describe_tet<Shape<float, 1, false, 4, 1, 9, 3, UNROLLED>>,
+      describe_tet<Shape<float, 2, false, 2, 1, 10, 3, UNROLLED>>,
+      describe_tet<Shape<float, 3, false, 2, 1, 8, 3, UNROLLED>>,
+      describe_tet<Shape<float, 4, false, 4, 1, 3, 3, UNROLLED>>,
+      describe_tet<Shape<float, 5, false, 2, 1, 4, 7, ROLLED>>,
+      describe_tet<Shape<float, 6, false, 1, 2, 6, 2, ROLLED>>,
+      describe_tet<Shape<float, 7, false, 2, 3, 2, 4, ROLLED>>,
+      describe_tet<Shape<float, 8, false, 2, 2, 2, 3, ROLLED>>,
+  };
+  constexpr std::array curved = {
+      describe_tet<Shape<float, 1, true, 4, 1, 8, 3, UNROLLED>>,
+      describe_tet<Shape<float, 2, true, 2, 1, 10, 3, UNROLLED>>,
+      describe_tet<Shape<float, 3, true, 2, 1, 8, 3, UNROLLED>>,
+      describe_tet<Shape<float, 4, true, 4, 1, 3, 3, ROLLED>>,
+  };
+  if (!is_curved) return affine[order - 1]();
+  return order <= int(curved.size()) ? curved[order - 1]() : dgm_fused_kernel{};
+}

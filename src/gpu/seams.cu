@@ -1,0 +1,108 @@
+// A block takes one ghost at a time. Seams are few, so they work in double precision throughout.
+#include "gpu/launch.cuh"
+#include "gpu/seams.h"
+#include "gpu/view.cuh"
+
+namespace {
+
+using Wide = Pair<double>;
+
+constexpr int SEAM_THREADS = 32;
+
+// Returns the number of nodes.
+template <class Real>
+__device__ int load_trace(const dgm_gpu_layout &layout, Pair<Real> *vector, dgm_side side,
+                          Wide (*trace)[2]) {
+  const Viewer<Real> viewer(of_shape(layout.views, side.shape) + side.view,
+                            pairs_of(layout, vector, side.shape, side.slot),
+                            of_shape(layout.nodes, side.shape));
+  for (int k = threadIdx.x; k < viewer.view->node_count; k += blockDim.x) {
+    Pair<Real> along[2];
+    viewer.trace(k, along);
+    trace[k][0] = along[0].template as<double>(), trace[k][1] = along[1].template as<double>();
+  }
+  return viewer.view->node_count;
+}
+
+__device__ void add_product(double factor, int count, const double *row, const Wide (*values)[2],
+                            Wide sum[2]) {
+#pragma unroll 4
+  for (int k = 0; k < count; k++) {
+    const double entry = factor * __ldg(row + k);
+    sum[0] = sum[0] + entry * values[k][0], sum[1] = sum[1] + entry * values[k][1];
+  }
+}
+
+template <class Real>
+__device__ void add_seam(const dgm_gpu_seams &seams, const dgm_seam &seam,
+                         const dgm_gpu_layout &layout, Pair<Real> *vector, bool is_first,
+                         Pair<Real> *ghost) {
+  extern __shared__ Wide shared[][2];
+  Wide(*own)[2] = shared, (*far)[2] = own + seams.most_nodes, (*flux)[2] = far + seams.most_nodes;
+  const int own_nodes = load_trace(layout, vector, seam.own, own),
+            far_nodes = load_trace(layout, vector, seam.far, far);
+  const int nodes = of_shape(layout.nodes, seam.own.shape);
+  const dgm_view *views = of_shape(layout.views, seam.own.shape);
+  const Pair<Real> *cell = pairs_of(layout, vector, seam.own.shape, seam.own.slot);
+  for (int k = threadIdx.x; k < own_nodes && is_first; k += blockDim.x)
+#pragma unroll
+    for (int c = 0; c < 3; c++) {
+      const int at = c * nodes + views[seam.own.view].nodes[k];
+      ghost[at] = cell[at];
+    }
+  __syncthreads();
+  for (int q = threadIdx.x; q < seam.points; q += blockDim.x) {
+    Wide jump[2] = {};
+    add_product(1, far_nodes, seams.values + seam.far_values + q * far_nodes, far, jump);
+    add_product(-1, own_nodes, seams.values + seam.own_values + q * own_nodes, own, jump);
+    const dgm_coupling &coupling = seam.coupling;
+    dgm_flux(jump, seams.values + seam.metrics + 3 * q,
+             Wide{coupling.central[0], coupling.central[1]},
+             Wide{coupling.penalty[0], coupling.penalty[1]}, flux[q]);
+  }
+  __syncthreads();
+  for (int k = threadIdx.x; k < own_nodes; k += blockDim.x) {
+    Wide projected[2] = {};
+    add_product(1, seam.points, seams.values + seam.projection + k * seam.points, flux, projected);
+#pragma unroll
+    for (int c = 0; c < 3; c++) {
+      Pair<Real> &value = ghost[c * nodes + views[seam.own.view].nodes[k]];
+      value =
+          value +
+          (seam.turns[0][c] * projected[0] + seam.turns[1][c] * projected[1]).template as<Real>();
+    }
+  }
+  __syncthreads();
+}
+
+template <class Real>
+__global__ void seam_kernel(const dgm_gpu_seams seams, const dgm_gpu_layout layout,
+                            Pair<Real> *vector) {
+  await_earlier_kernels();
+  for (int32_t g = blockIdx.x; g < seams.ghost_count; g += gridDim.x) {
+    const dgm_ghost ghost = seams.ghosts[g];
+    const dgm_seam *first = seams.seams + ghost.first_seam;
+    for (const dgm_seam *seam = first; seam < first + ghost.seam_count; seam++)
+      add_seam(seams, *seam, layout, vector, seam == first,
+               pairs_of(layout, vector, seam->own.shape, ghost.slot));
+  }
+}
+
+}  // namespace
+
+cudaError_t dgm_gpu_seams_fit(dgm_gpu_seams *seams, dgm_precision precision) {
+  return in_precision(precision, [&](auto real) {
+    return fit(seam_kernel<decltype(real)>, &seams->grid, SEAM_THREADS);
+  });
+}
+
+cudaError_t dgm_gpu_fill_ghosts(const dgm_gpu_seams *seams, const dgm_gpu_queue *queue,
+                                const dgm_gpu_layout *layout, void *d_vector) {
+  return in_precision(layout->precision, [&](auto real) {
+    using Real = decltype(real);
+    return launch(*queue, seam_kernel<Real>, std::min(seams->ghost_count, seams->grid.blocks),
+                  seams->grid.threads,
+                  (2 * seams->most_nodes + seams->most_points) * sizeof(Wide[2]), *seams, *layout,
+                  static_cast<Pair<Real> *>(d_vector));
+  });
+}
