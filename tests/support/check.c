@@ -26,6 +26,7 @@ void check_status(const dgm_context *context, dgm_status status, dgm_status want
 
 dgm_options options_from_arguments(int argc, char **argv) {
   const char *path = argc > 1 ? argv[1] : "cpu";
+  if (argc > 2) cmocka_set_test_filter(argv[2]);
   if (strcmp(path, "cpu") == 0) return (dgm_options){.backend = DGM_BACKEND_CPU};
   const char *obstacle = dgm_gpu_obstacle();
   if (obstacle) {

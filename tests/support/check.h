@@ -29,7 +29,8 @@ void check_status(const dgm_context *context, dgm_status status, dgm_status want
                   const char *words, const char *file, int line);
 
 /* The options for the path that a solver test's argument names: cpu, fused or cublas. Exits with
- * CTest's code for a skipped test if that needs a GPU and there is none. */
+ * CTest's code for a skipped test if that needs a GPU and there is none. A second argument, such
+ * as "prisms*", runs only the tests that it matches. */
 dgm_options options_from_arguments(int argc, char **argv);
 
 #endif
