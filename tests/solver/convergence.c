@@ -5,30 +5,12 @@
 
 static dgm_options path;
 
-/* The error after `periods` of the mode, taken in equal steps no longer than the automatic one. */
-static double mode_error(rig_recipe recipe, dgm_precision precision, double periods) {
-  rig r = rig_create(recipe);
-  dgm_options options = path;
-  options.precision = precision;
-  rig_plan(&r, options);
-  const double end = periods / dgrun_cavity_frequency(&r.cavity);
-  const int64_t steps = (int64_t)ceil(end / r.plan.time_step);
-  options.time_step = end / steps;
-  rig_start(&r, options);
-  rig_set_mode(&r);
-  rig_step(&r, steps);
-  double error;
-  assert_ok(r.context, dgrun_cavity_take_error(&r.cavity, r.solver, &error));
-  rig_destroy(&r);
-  return error;
-}
-
 static void check_spatial_order(int order, int coarse, int fine, double jitter) {
   double errors[2];
   for (int i = 0; i < 2; i++) {
     const int n = i ? fine : coarse;
     const rig_recipe recipe = {.order = order, .cells = {n, n, n}, .jitter = jitter, .shuffle = 1};
-    errors[i] = mode_error(recipe, DGM_DOUBLE, 0.125);
+    errors[i] = rig_mode_error(recipe, path, 0.125);
   }
   const double rate = log(errors[0] / errors[1]) / log((double)fine / coarse);
   print_message("order %d: errors %.2e and %.2e, rate %.2f\n", order, errors[0], errors[1], rate);
@@ -51,12 +33,14 @@ static void distortion_costs_no_order(void **state) {
 static void accuracy_is_the_same_in_metres_and_nanometres(void **state) {
   (void)state;
   rig_recipe recipe = {.order = 4, .cells = {2, 2, 2}, .jitter = 0.1};
-  const double wanted = mode_error(recipe, DGM_DOUBLE, 0.25);
+  const double wanted = rig_mode_error(recipe, path, 0.25);
   assert_below(wanted, 0.02); /* Cells of a quarter wavelength; a wrong mode would give about 1. */
   recipe.metres = 1e-9;
   /* Each is the precision's round-off, with a hundredfold for the steps taken. */
-  assert_near(mode_error(recipe, DGM_DOUBLE, 0.25), wanted, 1e-13);
-  assert_near(mode_error(recipe, DGM_SINGLE, 0.25), wanted, 1e-5);
+  assert_near(rig_mode_error(recipe, path, 0.25), wanted, 1e-13);
+  dgm_options single = path;
+  single.precision = DGM_SINGLE;
+  assert_near(rig_mode_error(recipe, single, 0.25), wanted, 1e-5);
 }
 
 /* On one mesh the spatial error is common to all steps, so differences show the temporal one. */

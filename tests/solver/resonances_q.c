@@ -46,27 +46,44 @@ static void a_uniform_loss_gives_its_q_from_very_low_to_very_high(void **state) 
 
 static int lossy_third(const double place[3]) { return place[0] < 1.0 / 3 ? 2 : 1; }
 
-/* To first order in the loss, 1 / Q goes with the part of E^2 that is in the conductor. The finer
- * mesh has more elements than the gauges. */
+/* To first order in the loss, 1 / Q goes with the part of E^2 that is in the conductor. */
+static void check_local_loss(blocks recipe, double q_if_filled, double tolerance) {
+  const double sigma = conductivity_for(q_if_filled);
+  recipe.region_at = lossy_third;
+  rig r = blocks_create(recipe);
+  assert_ok(r.context, dgm_problem_set_material(r.problem, "2", &(dgm_material){1, 1, sigma}));
+  trip t = ring(&r, DGM_DOUBLE);
+  for (int m = 1; m <= 2; m++) {
+    const double part = 1.0 / 3 - sin(2 * DGM_PI * m / 3) / (2 * DGM_PI * m);
+    const double q = 2 * DGM_PI * t.modes[m - 1].frequency * DGM_EPS0 / (sigma * part);
+    assert_near(t.modes[m - 1].q / q, 1, tolerance);
+  }
+  dgm_run_destroy(t.run);
+  rig_destroy(&r);
+}
+
+/* The tolerances are those that the manual promises. A fine mesh has more elements than gauges. */
 static void a_local_loss_gives_its_q_above_and_below_the_schemes(void **state) {
   (void)state;
-  const double qs[] = {300, 1e4, 1e7, 1e4};
-  const blocks coarse = {3, {3, 2, 1}, {1, 0.7, 0.3}, lossy_third};
-  const blocks fine = {2, {9, 6, 2}, {1, 0.7, 0.3}, lossy_third};
-  for (int i = 0; i < 4; i++) {
-    const bool is_fine = i == 3;
-    const double sigma = conductivity_for(qs[i]);
-    rig r = blocks_create(is_fine ? fine : coarse);
-    assert_ok(r.context, dgm_problem_set_material(r.problem, "2", &(dgm_material){1, 1, sigma}));
-    trip t = ring(&r, DGM_DOUBLE);
-    for (int m = 1; m <= 2; m++) {
-      const double part = 1.0 / 3 - sin(2 * DGM_PI * m / 3) / (2 * DGM_PI * m);
-      const double q = 2 * DGM_PI * t.modes[m - 1].frequency * DGM_EPS0 / (sigma * part);
-      assert_near(t.modes[m - 1].q / q, 1, is_fine ? 0.03 : 0.005); /* As the manual promises. */
-    }
-    dgm_run_destroy(t.run);
-    rig_destroy(&r);
+  const double qs[] = {300, 1e4, 1e7};
+  for (int i = 0; i < 3; i++) check_local_loss(FLAT, qs[i], 0.005);
+  check_local_loss((blocks){.order = 2, .cells = {9, 6, 2}, .size = {1, 0.7, 0.3}}, 1e4, 0.03);
+}
+
+static void a_local_loss_gives_its_q_on_every_shape(void **state) {
+  (void)state;
+  const double qs[] = {300, 1e4, 1e7};
+  for (int i = 0; i < 6; i++) {
+    const mix_kind mixes[] = {MIX_PRISMS, MIX_HEXES, MIX_ALL};
+    const blocks recipe = {.order = 3,
+                           .cells = {3, 2, 2},
+                           .size = {1, 0.7, 0.3},
+                           .mix = mixes[i % 3],
+                           .warp = i % 2 ? 0.3 : 0};
+    check_local_loss(recipe, qs[i / 2], 0.005);
   }
+  check_local_loss((blocks){.order = 2, .cells = {9, 6, 4}, .size = {1, 0.7, 0.3}, .mix = MIX_ALL},
+                   1e4, 0.03);
 }
 
 /* With Ez = sin(b x) sin(pi y / 0.7) and Ez = -Z0 Hy at x = 1: tan b = j b / k. */
@@ -79,10 +96,12 @@ static double complex leaky_wavenumber(int m) {
 
 static void modes_that_leak_through_an_absorbing_wall_have_their_q(void **state) {
   (void)state;
-  for (int precision = DGM_DOUBLE; precision <= DGM_SINGLE; precision++) {
-    rig r = blocks_create(FLAT);
+  const blocks curved = {
+      .order = 3, .cells = {3, 2, 2}, .size = {1, 0.7, 0.3}, .mix = MIX_ALL, .warp = 0.3};
+  for (int i = 0; i < 3; i++) {
+    rig r = blocks_create(i < 2 ? FLAT : curved);
     assert_ok(r.context, dgm_problem_set_boundary(r.problem, "2", DGM_BOUNDARY_ABSORBING));
-    trip t = ring(&r, (dgm_precision)precision);
+    trip t = ring(&r, i == 1 ? DGM_SINGLE : DGM_DOUBLE);
     for (int m = 1; m <= 2; m++) {
       const double complex k = leaky_wavenumber(m);
       /* The mesh's error in k is below 5e-4, which is 2 Q times as much of its imaginary part. */
@@ -114,6 +133,7 @@ int main(int argc, char **argv) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_uniform_loss_gives_its_q_from_very_low_to_very_high),
       cmocka_unit_test(a_local_loss_gives_its_q_above_and_below_the_schemes),
+      cmocka_unit_test(a_local_loss_gives_its_q_on_every_shape),
       cmocka_unit_test(modes_that_leak_through_an_absorbing_wall_have_their_q),
       cmocka_unit_test(modes_that_die_before_they_are_resolved_get_a_warning),
   };

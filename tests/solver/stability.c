@@ -10,6 +10,7 @@
 static const double LOWEST_SHARE = 0.75, HIGHEST_SHARE = 0.95;
 
 static dgm_options path;
+static bool is_long;
 
 typedef enum filling { VACUUM, MEDIA, LOSSY, CONDUCTOR } filling;
 
@@ -91,7 +92,8 @@ static void check_share_by_eigenvalues(const specimen *s) {
     assert_below(creal(z), 1e-12); /* No mode grows, beyond the round-off of entries near 1. */
     if (cabs(z) > 0.1) share = fmax(share, 1 / room_to_grow(z));
   }
-  print_message("%s, order %d: %.3f of the limit\n", s->name, s->recipe.order, share);
+  print_message("%s %s, order %d: %.3f of the limit\n", s->name, mix_names[s->recipe.mix],
+                s->recipe.order, share);
   assert_between(share, LOWEST_SHARE, HIGHEST_SHARE);
   test_free(matrix);
   test_free(real);
@@ -108,6 +110,13 @@ static void the_step_is_near_the_limit_that_the_eigenvalues_set(void **state) {
       {"mixed", {.order = 1, .cells = {2, 1, 1}}, MEDIA},
       {"lossy", {.order = 2, .cells = {1, 1, 1}}, LOSSY},
       {"conducting", {.order = 1, .cells = {2, 1, 1}}, CONDUCTOR},
+      {"curved", {.order = 1, .cells = {2, 1, 1}, .warp = 0.5, .geometry_order = 3}, MEDIA},
+      {"regular", {.order = 2, .cells = {1, 1, 1}, .mix = MIX_PRISMS}, VACUUM},
+      {"regular", {.order = 2, .cells = {2, 1, 1}, .mix = MIX_HEXES}, VACUUM},
+      {"ball",
+       {.order = 1, .cells = {1, 1, 1}, .mix = MIX_PRISMS, .is_ball = true, .geometry_order = 2},
+       MEDIA},
+      {"distorted", {.order = 1, .cells = {2, 1, 2}, .mix = MIX_ALL, .jitter = 0.2}, VACUUM},
   };
   for (size_t i = 0; i < sizeof specimens / sizeof *specimens; i++)
     check_share_by_eigenvalues(&specimens[i]);
@@ -126,6 +135,17 @@ static bool grows_at(rig *r, double share) {
   return rig_energy(r) > start;
 }
 
+static void check_share_by_growth(const specimen *s) {
+  rig r = create_specimen(s);
+  rig_start(&r, path);
+  const char *shapes = mix_names[s->recipe.mix];
+  if (grows_at(&r, HIGHEST_SHARE))
+    fail_msg("%s %s, order %d: too long", s->name, shapes, s->recipe.order);
+  if (!grows_at(&r, LOWEST_SHARE))
+    fail_msg("%s %s, order %d: too short", s->name, shapes, s->recipe.order);
+  rig_destroy(&r);
+}
+
 static void the_step_is_near_the_limit_where_noise_starts_to_grow(void **state) {
   (void)state;
   static const specimen specimens[] = {
@@ -142,39 +162,64 @@ static void the_step_is_near_the_limit_where_noise_starts_to_grow(void **state) 
       {"too large to estimate whole", {.order = 2, .cells = {10, 10, 10}, .jitter = 0.2}, VACUUM},
       {"conducting", {.order = 3, .cells = {2, 2, 2}}, CONDUCTOR},
   };
-  for (size_t i = 0; i < sizeof specimens / sizeof *specimens; i++) {
-    const specimen *s = &specimens[i];
-    rig r = create_specimen(s);
-    rig_start(&r, path);
-    if (grows_at(&r, HIGHEST_SHARE)) fail_msg("%s, order %d: too long", s->name, s->recipe.order);
-    if (!grows_at(&r, LOWEST_SHARE)) fail_msg("%s, order %d: too short", s->name, s->recipe.order);
-    rig_destroy(&r);
-  }
+  for (size_t i = 0; i < sizeof specimens / sizeof *specimens; i++)
+    check_share_by_growth(&specimens[i]);
+}
+
+static void the_step_is_near_that_limit_on_every_shape(void **state) {
+  (void)state;
+  static const specimen specimens[] = {
+      {"regular", {.order = 3, .cells = {2, 2, 2}}, VACUUM},
+      {"distorted", {.order = 2, .cells = {3, 3, 2}, .jitter = 0.2, .shuffle = 1}, MEDIA},
+      {"thin", {.order = 1, .cells = {2, 2, 12}, .warp = 0.3, .geometry_order = 2}, VACUUM},
+      {"ball of", {.order = 2, .cells = {2, 2, 2}, .is_ball = true, .geometry_order = 3}, VACUUM},
+  };
+  for (size_t i = 0; i < sizeof specimens / sizeof *specimens; i++)
+    for (specimen s = specimens[i]; s.recipe.mix < MIX_COUNT; s.recipe.mix++)
+      check_share_by_growth(&s);
 }
 
 /* Noise holds every mode. The static ones remain, and any drift in them would show as growth. */
-static void check_long_run(dgm_precision precision, double tolerance) {
-  rig r = rig_create((rig_recipe){.order = 2, .cells = {2, 2, 1}, .jitter = 0.25, .shuffle = 3});
+static void check_long_run(rig_recipe recipe, dgm_precision precision, double tolerance) {
+  rig r = rig_create(recipe);
   dgm_options options = path;
   options.precision = precision;
   options.threads = 1; /* More would only wait for each other. */
   rig_start(&r, options);
   rig_set_noise(&r);
-  double lowest = rig_energy(&r);
+  double lowest = rig_energy(&r), rise = -INFINITY;
   for (int i = 0; i < 100; i++) {
     rig_step(&r, 1000);
     const double energy = rig_energy(&r);
     assert_between(energy / lowest, 0.01, 1 + tolerance);
+    rise = fmax(rise, energy / lowest - 1);
     lowest = fmin(lowest, energy);
   }
+  print_message("%s, order %d, %s: at most %.1e above the lowest energy before\n",
+                mix_names[recipe.mix], recipe.order, precision ? "single" : "double", rise);
   rig_destroy(&r);
 }
 
 static void the_energy_does_not_grow_in_a_hundred_thousand_steps(void **state) {
   (void)state;
-  /* Round-off in each of the 1e5 steps: all one way in double, a tenth of that in single. */
-  check_long_run(DGM_DOUBLE, 2e-11);
-  check_long_run(DGM_SINGLE, 1e-3);
+  static const rig_recipe recipes[] = {
+      {.order = 2, .cells = {2, 2, 1}, .jitter = 0.25, .shuffle = 3},
+      {.order = 1, .cells = {2, 1, 2}, .mix = MIX_ALL, .warp = 0.5, .geometry_order = 3},
+      {.order = 3, .cells = {1, 1, 1}, .is_ball = true, .geometry_order = 3},
+      {.order = 3, .cells = {1, 1, 1}, .mix = MIX_PRISMS, .is_ball = true, .geometry_order = 2},
+      {.order = 4, .cells = {1, 1, 1}, .mix = MIX_HEXES, .is_ball = true, .geometry_order = 4},
+      {.order = 2,
+       .cells = {2, 2, 2},
+       .mix = MIX_ALL,
+       .is_ball = true,
+       .geometry_order = 3,
+       .jitter = 0.2},
+  };
+  for (size_t i = 0; i < (is_long ? sizeof recipes / sizeof *recipes : 2); i++) {
+    /* Round-off in each of the 1e5 steps: all one way in double, a tenth of that in single. */
+    check_long_run(recipes[i], DGM_DOUBLE, 2e-11);
+    check_long_run(recipes[i], DGM_SINGLE, 1e-3);
+  }
 }
 
 static void a_step_above_the_limit_is_refused(void **state) {
@@ -194,9 +239,11 @@ static void a_step_above_the_limit_is_refused(void **state) {
 
 int main(int argc, char **argv) {
   path = options_from_arguments(argc, argv);
+  is_long = wants_long_tests(argc, argv);
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_step_is_near_the_limit_that_the_eigenvalues_set),
       cmocka_unit_test(the_step_is_near_the_limit_where_noise_starts_to_grow),
+      cmocka_unit_test(the_step_is_near_that_limit_on_every_shape),
       cmocka_unit_test(the_energy_does_not_grow_in_a_hundred_thousand_steps),
       cmocka_unit_test(a_step_above_the_limit_is_refused),
   };

@@ -14,6 +14,7 @@ rig blocks_create(blocks recipe) {
   mixed_recipe mesh = {.mix = recipe.mix,
                        .geometry_order = recipe.warp > 0 ? 2 : 1,
                        .warp = recipe.warp,
+                       .keeps_x = true,
                        .region_at = recipe.region_at ? recipe.region_at : everywhere};
   memcpy(box.size, recipe.size, sizeof box.size);
   memcpy(mesh.cells, recipe.cells, sizeof mesh.cells);

@@ -11,7 +11,7 @@ typedef struct blocks {
    * with region 1. */
   int (*region_at)(const double place[3]);
   mix_kind mix;
-  double warp;
+  double warp; /* As in mixed_recipe, but the planes between cells in x stay where they are. */
 } blocks;
 
 /* Vacuum inside PEC walls, whose resonances are asked for. Surface 2 is the far end in x. */

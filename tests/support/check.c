@@ -36,3 +36,5 @@ dgm_options options_from_arguments(int argc, char **argv) {
   return (dgm_options){.backend = DGM_BACKEND_GPU,
                        .kernel = strcmp(path, "fused") == 0 ? DGM_KERNEL_FUSED : DGM_KERNEL_CUBLAS};
 }
+
+bool wants_long_tests(int argc, char **argv) { return argc > 2 && strcmp(argv[2], "long") == 0; }

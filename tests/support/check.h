@@ -5,6 +5,7 @@
 #include <math.h>
 #include <setjmp.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -32,5 +33,8 @@ void check_status(const dgm_context *context, dgm_status status, dgm_status want
  * CTest's code for a skipped test if that needs a GPU and there is none. A second argument, such
  * as "prisms*", runs only the tests that it matches. */
 dgm_options options_from_arguments(int argc, char **argv);
+
+/* Whether the word `long` follows that argument, for finer meshes than CTest takes. */
+bool wants_long_tests(int argc, char **argv);
 
 #endif

@@ -198,7 +198,9 @@ static void place(const builder *b, spot s, double point[3]) {
   double unit[3], centred[3];
   for (int d = 0; d < 3; d++)
     unit[d] = ((double)s[d] / SIDE + jitter_at(recipe, s, d)) / recipe->cells[d];
+  const double x = unit[0];
   dgrun_warp(recipe->warp, unit);
+  if (recipe->keeps_x) unit[0] = x;
   for (int d = 0; d < 3; d++) {
     point[d] = b->box->min[d] + b->box->size[d] * pow(unit[d], 1 + recipe->grading);
     centred[d] = 2 * unit[d] - 1;

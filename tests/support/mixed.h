@@ -28,6 +28,7 @@ typedef struct mixed_recipe {
   int geometry_order; /* 0 stands for 1. */
   double jitter;      /* In cells. It moves vertices, but never off a wall. */
   double warp;        /* Up to 0.5: a smooth map of the box onto itself, which bends every cell. */
+  bool keeps_x;       /* The warp moves nothing along x. */
   double grading;     /* Each coordinate in the unit cube is raised to the power 1 + grading. */
   uint64_t shuffle;   /* Unless 0, the seed that renumbers, turns and mirrors the elements. */
   /* A ball about the box's centre, whose radius is MIXED_RADIUS times the box's size in x. It is a

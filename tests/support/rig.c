@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "core/base/numbers.h"
+#include "core/stepping/solver.h"
 
 static void *zeroed(int64_t count, size_t size) {
   void *block = calloc(count, size);
@@ -53,7 +54,7 @@ void rig_add_media(rig *r) {
   assert_ok(r->context, dgm_problem_set_boundary(r->problem, "2", DGM_BOUNDARY_ABSORBING));
 }
 
-static void scatter_point(const rig *r, int seed, double point[3]) {
+void rig_scatter_point(const rig *r, int seed, double point[3]) {
   for (int c = 0; c < 3; c++)
     point[c] = r->cavity.min[c] + r->cavity.size[c] * (0.5 + 0.45 * dgm_noise(3 * seed + c));
 }
@@ -69,7 +70,7 @@ void rig_add_sources(rig *r) {
                                    .frequency = (1 + i) * frequency};
     const double direction[3] = {1, i - 0.5, 2};
     double at[3];
-    scatter_point(r, RIG_PROBES + i, at);
+    rig_scatter_point(r, RIG_PROBES + i, at);
     assert_ok(r->context,
               dgm_problem_add_dipole(r->problem, i ? "late" : "early", at, direction, &waveform));
   }
@@ -80,7 +81,7 @@ void rig_add_probes(rig *r) {
     char name[16];
     double at[3];
     snprintf(name, sizeof name, "p%d", i);
-    scatter_point(r, i, at);
+    rig_scatter_point(r, i, at);
     assert_ok(r->context, dgm_problem_add_probe(r->problem, name, at));
   }
 }
@@ -94,6 +95,25 @@ void rig_plan(rig *r, dgm_options options) {
 void rig_start(rig *r, dgm_options options) {
   rig_plan(r, options);
   assert_ok(r->context, dgm_solver_allocate(r->solver));
+}
+
+int64_t rig_start_for(rig *r, dgm_options options, double seconds) {
+  rig_start(r, options);
+  const int64_t steps = (int64_t)ceil(seconds / r->plan.time_step);
+  /* Planning again would cost more than most tests' steps. */
+  r->solver->plan.time_step = r->plan.time_step = seconds / (double)steps;
+  return steps;
+}
+
+double rig_mode_error(rig_recipe recipe, dgm_options options, double periods) {
+  rig r = rig_create(recipe);
+  const int64_t steps = rig_start_for(&r, options, periods / dgrun_cavity_frequency(&r.cavity));
+  rig_set_mode(&r);
+  rig_step(&r, steps);
+  double error;
+  assert_ok(r.context, dgrun_cavity_take_error(&r.cavity, r.solver, &error));
+  rig_destroy(&r);
+  return error;
 }
 
 void rig_set_mode(rig *r) { assert_ok(r->context, dgrun_cavity_set_mode(&r->cavity, r->solver)); }

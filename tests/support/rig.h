@@ -39,13 +39,22 @@ void rig_add_media(rig *r);
 /* Two dipoles that are smooth in time, and on from the first step. */
 void rig_add_sources(rig *r);
 
+/* Probe i lies at rig_scatter_point() of the seed i. */
 void rig_add_probes(rig *r);
+void rig_scatter_point(const rig *r, int seed, double point[3]);
 
 /* Replaces the solver by a new one that is planned, and for rig_start() allocated too. */
 void rig_plan(rig *r, dgm_options options);
 void rig_start(rig *r, dgm_options options);
 
+/* Starts with the step shortened so that a whole number of them, which it returns, take that long.
+ */
+int64_t rig_start_for(rig *r, dgm_options options, double seconds);
+
 void rig_set_mode(rig *r);
+
+/* The error after so many periods of the box's mode. */
+double rig_mode_error(rig_recipe recipe, dgm_options options, double periods);
 
 /* Fields that are random at each node, and so hold every mode of the scheme. */
 void rig_set_noise(rig *r);

@@ -5,7 +5,10 @@
 
 #include "core/base/numbers.h"
 
-enum { APEX = 4 };
+enum { APEX = 4, NEWTON_STEPS = 6 };
+
+/* In reference coordinates: a point farther outside one half of a pyramid is in the other. */
+static const double NEAR = 0.2;
 
 /* An element's vertices, to be compared by their coordinates. */
 typedef struct corners {
@@ -119,20 +122,44 @@ static dgm_chart within_element(const dgm_mesh *mesh, const dgm_cell *cell) {
   return chart_of(&frame, 1);
 }
 
+static double depth_in_tet(const double r[3]) {
+  return fmin(fmin(r[0], r[1]), fmin(r[2], 1 - r[0] - r[1] - r[2]));
+}
+
+/* The halves of a curved pyramid only interpolate its rational map, so a place that was found in
+ * that one is near theirs. Newton's method closes the gap. */
+static void refine_place(const dgm_mesh *mesh, const dgm_cell *cell, const double point[3],
+                         double r[3]) {
+  dgm_cell_map map;
+  dgm_cell_map_load(&map, mesh, cell);
+  for (int step = 0; step < NEWTON_STEPS; step++) {
+    const dgm_chart chart = dgm_cell_chart(&map, r);
+    double gap[3];
+    dgm_subtract(point, chart.point, gap);
+    for (int d = 0; d < 3; d++) r[d] += dgm_dot(chart.duals[d], gap);
+  }
+}
+
 dgm_cell dgm_cell_at(const dgm_mesh *mesh, int32_t element, const double point[3], double r[3]) {
-  double scaled[3], in_element[3] = {0};
+  double scaled[3], in_element[3] = {0}, widest = -INFINITY;
   for (int x = 0; x < 3; x++) scaled[x] = point[x] / dgm_mesh_metres(mesh);
   dgm_mesh_invert(mesh, element, scaled, in_element);
-  dgm_cell cell;
-  for (int half = 0;; half++) {
-    cell = dgm_cell_of(mesh, element, half);
+  const int halves = dgm_mesh_halves(mesh, element);
+  dgm_cell holder = dgm_cell_of(mesh, element, 0);
+  for (int half = 0; half < halves && widest < -1e-9; half++) {
+    const dgm_cell cell = dgm_cell_of(mesh, element, half);
     const dgm_chart inner = within_element(mesh, &cell);
-    double offset[3];
+    double offset[3], s[3];
     dgm_subtract(in_element, inner.point, offset);
-    for (int d = 0; d < 3; d++) r[d] = dgm_dot(inner.duals[d], offset);
-    const double margin = fmin(fmin(r[0], r[1]), fmin(r[2], 1 - r[0] - r[1] - r[2]));
-    if (half + 1 == dgm_mesh_halves(mesh, element) || margin > -1e-9) return cell;
+    for (int d = 0; d < 3; d++) s[d] = dgm_dot(inner.duals[d], offset);
+    if (halves == 2 && !cell.is_affine && depth_in_tet(s) > -NEAR)
+      refine_place(mesh, &cell, point, s);
+    if (half > 0 && !(depth_in_tet(s) > widest)) continue;
+    widest = depth_in_tet(s);
+    holder = cell;
+    memcpy(r, s, sizeof s);
   }
+  return holder;
 }
 
 /* The base of a pyramid has twice its order along the cut. */
