@@ -106,10 +106,11 @@ dgm_lattice dgm_lattice_of(dgm_shape shape, int order) {
     add_point(&lattice, order * corner[0], order * corner[1], order * corner[2]);
   }
   for (int k = 0; k <= order && order > 1; k++)
-    for (int j = 0; j <= order; j++)
-      for (int i = 0; i <= order; i++)
-        if (dgm_shape_holds(shape, order, i, j, k) && (i % order || j % order || k % order))
-          add_point(&lattice, i, j, k);
+    for (int j = 0; j <= order; j++) {
+      const bool is_along_edge = (j == 0 || j == order) && (k == 0 || k == order);
+      for (int i = is_along_edge; i <= order - is_along_edge; i++)
+        if (dgm_shape_holds(shape, order, i, j, k)) add_point(&lattice, i, j, k);
+    }
   return lattice;
 }
 

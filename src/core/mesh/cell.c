@@ -5,7 +5,7 @@
 
 #include "core/base/numbers.h"
 
-enum { APEX = 4, NEWTON_STEPS = 6 };
+enum { APEX = 4, NEWTON_STEPS = 6, CUBE_SIDE = DGM_MAX_GEOMETRY_ORDER + 1 };
 
 /* In reference coordinates: a point farther outside one half of a pyramid is in the other. */
 static const double NEAR = 0.2;
@@ -70,7 +70,11 @@ static void order_half(corners c, int half, uint8_t *vertices) {
 dgm_cell dgm_cell_of(const dgm_mesh *mesh, int32_t element, int half) {
   const dgm_shape shape = dgm_mesh_block_of(mesh, element)->shape;
   const corners c = {mesh->xyz, dgm_mesh_nodes(mesh, element)};
-  dgm_cell cell = {element, (uint8_t)half, dgm_cell_shape(shape), dgm_mesh_is_affine(mesh, element), {0, 1, 2, 3}};
+  dgm_cell cell = {element,
+                   (uint8_t)half,
+                   dgm_cell_shape(shape),
+                   dgm_mesh_is_affine(mesh, element),
+                   {0, 1, 2, 3}};
   switch (shape) {
     case DGM_TET: sort_vertices(c, 4, cell.vertices); break;
     case DGM_PRISM: order_prism(c, cell.vertices); break;
@@ -90,13 +94,16 @@ void dgm_mesh_centre(const dgm_mesh *mesh, int32_t element, double centre[3]) {
   }
 }
 
-static dgm_chart chart_of(const dgm_frame *frame, double scale) {
+static inline __attribute__((always_inline)) dgm_chart chart_of(const dgm_frame *frame,
+                                                                double scale) {
   dgm_chart chart;
   for (int x = 0; x < 3; x++) {
     chart.point[x] = scale * frame->point[x];
     for (int d = 0; d < 3; d++) chart.edges[d][x] = scale * frame->tangents[d][x];
   }
-  for (int d = 0; d < 3; d++) dgm_cross(chart.edges[(d + 1) % 3], chart.edges[(d + 2) % 3], chart.duals[d]);
+#pragma GCC unroll 3
+  for (int d = 0; d < 3; d++)
+    dgm_cross(chart.edges[(d + 1) % 3], chart.edges[(d + 2) % 3], chart.duals[d]);
   chart.det = dgm_dot(chart.edges[0], chart.duals[0]);
   const double inverse = 1 / chart.det;
   for (int d = 0; d < 3; d++)
@@ -117,7 +124,8 @@ static dgm_chart within_element(const dgm_mesh *mesh, const dgm_cell *cell) {
   for (int x = 0; x < 3; x++) {
     frame.point[x] = places[cell->vertices[0]][x];
     for (int d = 0; d < 3; d++)
-      frame.tangents[d][x] = places[cell->vertices[dgm_topologies[cell->shape].axes[d]]][x] - frame.point[x];
+      frame.tangents[d][x] =
+          places[cell->vertices[dgm_topologies[cell->shape].axes[d]]][x] - frame.point[x];
   }
   return chart_of(&frame, 1);
 }
@@ -164,32 +172,71 @@ dgm_cell dgm_cell_at(const dgm_mesh *mesh, int32_t element, const double point[3
 
 /* The base of a pyramid has twice its order along the cut. */
 static int geometry_order(const dgm_mesh_block *block) {
-  return block->shape == DGM_PYRAMID ? (int)dgm_min(2L * block->order, DGM_MAX_GEOMETRY_ORDER) : block->order;
+  return block->shape == DGM_PYRAMID ? (int)dgm_min(2L * block->order, DGM_MAX_GEOMETRY_ORDER)
+                                     : block->order;
 }
 
-static void load_nodes(dgm_element_map *nodes, const dgm_mesh *mesh, const dgm_cell *cell) {
-  const dgm_mesh_block *block = dgm_mesh_block_of(mesh, cell->element);
-  const dgm_chart inner = within_element(mesh, cell);
-  dgm_element_map parent;
-  dgm_element_map_load(&parent, mesh, cell->element);
-  nodes->lattice = dgm_lattice_of(cell->shape, geometry_order(block));
-  const double *first = parent.offsets[cell->vertices[0]];
-  for (int x = 0; x < 3; x++) {
-    nodes->origin[x] = parent.origin[x] + first[x];
-    parent.origin[x] = 0;
-  }
-  for (int n = 0; n < nodes->lattice.count; n++) {
-    double r[3];
-    dgm_lattice_point(&nodes->lattice, n, r);
-    const dgm_chart place = move_chart(inner, r);
-    if (block->shape == DGM_PYRAMID) {
-      const dgm_frame frame = dgm_element_map_at(&parent, place.point);
-      dgm_subtract(frame.point, first, nodes->offsets[n]);
-    } else {
-      int steps[3];
-      for (int d = 0; d < 3; d++) steps[d] = (int)(block->order * place.point[d] + 0.5);
-      dgm_subtract(parent.offsets[dgm_lattice_find(&parent.lattice, steps[0], steps[1], steps[2])], first, nodes->offsets[n]);
+static int place_in_cube(const uint8_t steps[3]) {
+  return (steps[2] * CUBE_SIDE + steps[1]) * CUBE_SIDE + steps[0];
+}
+
+dgm_status dgm_tabulate_pyramids(dgm_mesh *mesh) {
+  for (const dgm_mesh_block *block = mesh->blocks; block < mesh->blocks + mesh->block_count;
+       block++) {
+    double **weights = &mesh->pyramid_weights[block->order];
+    if (block->shape != DGM_PYRAMID || *weights) continue;
+    const dgm_lattice own = dgm_lattice_of(DGM_PYRAMID, block->order),
+                      fine = dgm_lattice_of(DGM_PYRAMID, geometry_order(block));
+    DGM_TRY(DGM_NEW(mesh->context, *weights, (int64_t)DGM_MAX_GEOMETRY_NODES * own.count));
+    for (int n = 0; n < fine.count; n++) {
+      double r[3];
+      dgm_jet basis[DGM_MAX_GEOMETRY_NODES];
+      dgm_lattice_point(&fine, n, r);
+      dgm_lattice_basis(&own, r, basis);
+      for (int k = 0; k < own.count; k++)
+        (*weights)[place_in_cube(fine.points[n]) * own.count + k] = basis[k].value;
     }
+  }
+  return DGM_OK;
+}
+
+/* Each of the cell's nodes as a place in its element's cube of lattice points. */
+static void find_places(const dgm_cell *cell, dgm_shape element, const dgm_lattice *lattice,
+                        int *places) {
+  const uint8_t(*spots)[3] = dgm_topologies[element].corners;
+  const int origin = place_in_cube(spots[cell->vertices[0]]);
+  int strides[3];
+  for (int d = 0; d < 3; d++)
+    strides[d] = place_in_cube(spots[cell->vertices[dgm_topologies[cell->shape].axes[d]]]) - origin;
+  for (int n = 0; n < lattice->count; n++) {
+    places[n] = lattice->order * origin;
+    for (int d = 0; d < 3; d++) places[n] += lattice->points[n][d] * strides[d];
+  }
+}
+
+static void load_nodes(dgm_element_map *map, const dgm_mesh *mesh, const dgm_cell *cell) {
+  const dgm_mesh_block *block = dgm_mesh_block_of(mesh, cell->element);
+  const int32_t *nodes = dgm_mesh_nodes(mesh, cell->element);
+  map->lattice = dgm_lattice_of(cell->shape, geometry_order(block));
+  memcpy(map->origin, mesh->xyz[nodes[cell->vertices[0]]], sizeof map->origin);
+  const int count = map->lattice.count, given = block->nodes_per_element;
+  int places[DGM_MAX_GEOMETRY_NODES];
+  find_places(cell, block->shape, &map->lattice, places);
+  if (block->shape != DGM_PYRAMID) {
+    int32_t node_at[DGM_MAX_GEOMETRY_NODES];
+    for (int n = 0; n < count; n++) node_at[place_in_cube(map->lattice.points[n])] = nodes[n];
+    for (int n = 0; n < count; n++)
+      dgm_subtract(mesh->xyz[node_at[places[n]]], map->origin, map->offsets[n]);
+    return;
+  }
+  memset(map->offsets, 0, count * sizeof *map->offsets);
+  for (int k = 0; k < given; k++) {
+    double offset[3];
+    dgm_subtract(mesh->xyz[nodes[k]], map->origin, offset);
+    for (int n = 0; n < count; n++)
+      for (int x = 0; x < 3; x++)
+        map->offsets[n][x] +=
+            mesh->pyramid_weights[block->order][places[n] * given + k] * offset[x];
   }
 }
 
@@ -198,7 +245,8 @@ void dgm_cell_map_load(dgm_cell_map *map, const dgm_mesh *mesh, const dgm_cell *
   dgm_frame frame;
   memcpy(frame.point, mesh->xyz[nodes[cell->vertices[0]]], sizeof frame.point);
   for (int d = 0; d < 3; d++)
-    dgm_subtract(mesh->xyz[nodes[cell->vertices[dgm_topologies[cell->shape].axes[d]]]], frame.point, frame.tangents[d]);
+    dgm_subtract(mesh->xyz[nodes[cell->vertices[dgm_topologies[cell->shape].axes[d]]]], frame.point,
+                 frame.tangents[d]);
   map->is_affine = cell->is_affine;
   map->metres = dgm_mesh_metres(mesh);
   map->linear = chart_of(&frame, map->metres);
@@ -214,19 +262,22 @@ dgm_chart dgm_cell_chart(const dgm_cell_map *map, const double r[3]) {
 dgm_chart dgm_cell_chart_at(const dgm_cell_map *map, const dgm_tabulation *tabulation, int point) {
   if (map->is_affine) return move_chart(map->linear, tabulation->points[point]);
   const dgm_lattice *lattice = &map->nodes.lattice;
-  const dgm_frame frame = dgm_element_map_apply(&map->nodes, tabulation->bases[lattice->order] + (int64_t)point * lattice->count);
+  const dgm_frame frame = dgm_element_map_apply(
+      &map->nodes, tabulation->bases[lattice->order] + (int64_t)point * lattice->count);
   return chart_of(&frame, map->metres);
 }
 
 dgm_status dgm_tabulate(const dgm_mesh *mesh, dgm_shape shape, int count, const double (*points)[3],
                         dgm_tabulation *tabulation) {
   *tabulation = (dgm_tabulation){.count = count, .points = points};
-  for (const dgm_mesh_block *block = mesh->blocks; block < mesh->blocks + mesh->block_count; block++) {
+  for (const dgm_mesh_block *block = mesh->blocks; block < mesh->blocks + mesh->block_count;
+       block++) {
     dgm_jet **basis = &tabulation->bases[geometry_order(block)];
     if (dgm_cell_shape(block->shape) != shape || *basis) continue;
     const dgm_lattice lattice = dgm_lattice_of(shape, geometry_order(block));
     DGM_TRY(DGM_NEW(mesh->context, *basis, (int64_t)count * lattice.count));
-    for (int64_t q = 0; q < count; q++) dgm_lattice_basis(&lattice, points[q], *basis + q * lattice.count);
+    for (int64_t q = 0; q < count; q++)
+      dgm_lattice_basis(&lattice, points[q], *basis + q * lattice.count);
   }
   return DGM_OK;
 }

@@ -36,7 +36,7 @@ typedef struct dgm_cell_map {
 /* The geometry's basis functions at fixed points of one shape, for each order of geometry. */
 typedef struct dgm_tabulation {
   int count;
-  const double (*points)[3];                 /* Borrowed. */
+  const double (*points)[3];                  /* Borrowed. */
   dgm_jet *bases[DGM_MAX_GEOMETRY_ORDER + 1]; /* [order][point][node], or NULL. */
 } dgm_tabulation;
 
@@ -44,7 +44,9 @@ static inline int dgm_mesh_halves(const dgm_mesh *mesh, int32_t element) {
   return dgm_mesh_block_of(mesh, element)->shape == DGM_PYRAMID ? 2 : 1;
 }
 
-static inline dgm_shape dgm_cell_shape(dgm_shape element) { return element == DGM_PYRAMID ? DGM_TET : element; }
+static inline dgm_shape dgm_cell_shape(dgm_shape element) {
+  return element == DGM_PYRAMID ? DGM_TET : element;
+}
 
 dgm_cell dgm_cell_of(const dgm_mesh *mesh, int32_t element, int half);
 
@@ -53,6 +55,9 @@ dgm_cell dgm_cell_at(const dgm_mesh *mesh, int32_t element, const double point[3
 
 /* The mean of the element's vertices, in metres. */
 void dgm_mesh_centre(const dgm_mesh *mesh, int32_t element, double centre[3]);
+
+/* Fills the mesh's pyramid_weights. */
+dgm_status dgm_tabulate_pyramids(dgm_mesh *mesh);
 
 void dgm_cell_map_load(dgm_cell_map *map, const dgm_mesh *mesh, const dgm_cell *cell);
 dgm_chart dgm_cell_chart(const dgm_cell_map *map, const double r[3]);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "core/mesh/cell.h"
 #include "core/mesh/diagnosis.h"
 
 static dgm_status check_total(const dgm_draft *draft, int32_t present, int64_t added,
@@ -113,6 +114,7 @@ static dgm_status finish(dgm_draft *draft) {
   if (status == DGM_OK) status = dgm_mesh_connect(mesh, &index);
   if (status == DGM_OK) status = dgm_mesh_check_folds(mesh, volumes);
   if (status == DGM_OK) status = dgm_draft_finish_groups(draft, &index);
+  if (status == DGM_OK) status = dgm_tabulate_pyramids(mesh);
   mesh->volume = total_volume(volumes, mesh->element_count);
   dgm_face_index_release(&index);
   free(volumes);

@@ -18,13 +18,26 @@ void dgm_element_map_load(dgm_element_map *map, const dgm_mesh *mesh, int32_t el
 }
 
 dgm_frame dgm_element_map_apply(const dgm_element_map *map, const dgm_jet *basis) {
-  dgm_frame frame = {0};
-  for (int n = 1; n < map->lattice.count; n++)
+  /* Set-up spends most of a curved mesh's time here. Each sum is a coordinate's jet, in halves. */
+  typedef double half_jet __attribute__((vector_size(sizeof(dgm_jet) / 2)));
+  half_jet sums[3][2] = {0};
+  for (int n = 1; n < map->lattice.count; n++) {
+    const double *slope = basis[n].gradient;
+    const half_jet first = {basis[n].value, slope[0]}, second = {slope[1], slope[2]};
+#pragma GCC unroll 3
     for (int c = 0; c < 3; c++) {
-      frame.point[c] += basis[n].value * map->offsets[n][c];
-      for (int d = 0; d < 3; d++) frame.tangents[d][c] += basis[n].gradient[d] * map->offsets[n][c];
+      sums[c][0] += first * map->offsets[n][c];
+      sums[c][1] += second * map->offsets[n][c];
     }
-  for (int c = 0; c < 3; c++) frame.point[c] += map->origin[c];
+  }
+  dgm_frame frame;
+#pragma GCC unroll 3
+  for (int c = 0; c < 3; c++) {
+    frame.point[c] = sums[c][0][0] + map->origin[c];
+    frame.tangents[0][c] = sums[c][0][1];
+    frame.tangents[1][c] = sums[c][1][0];
+    frame.tangents[2][c] = sums[c][1][1];
+  }
   return frame;
 }
 

@@ -29,6 +29,7 @@ void dgm_mesh_destroy(dgm_mesh *mesh) {
   free((void *)mesh->xyz);
   free(mesh->element_numbers);
   free(mesh->case_text);
+  for (int order = 0; order <= DGM_MAX_GEOMETRY_ORDER; order++) free(mesh->pyramid_weights[order]);
   free(mesh);
 }
 

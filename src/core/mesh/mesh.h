@@ -53,6 +53,8 @@ struct dgm_mesh {
   int64_t *element_numbers; /* The author's; NULL if they simply count up from first_number. */
   int64_t first_number;
   char *case_text;
+  /* By geometry order, [a node of a pyramid's halves][a node of its own]; NULL if it has none. */
+  double *pyramid_weights[DGM_MAX_GEOMETRY_ORDER + 1];
   double volume;                 /* In the mesh's coordinates. */
   struct dgm_element_tree *tree; /* Built by the first dgm_mesh_locate(). */
 };
