@@ -87,39 +87,44 @@ static double rate_of(rig_recipe recipe, int coarse, int fine) {
   return rate;
 }
 
+/* Where a base stays warped, a field of degree k takes degree 2 k + 1 in the pyramid's halves. */
+static int promised_order(const rig_recipe *recipe) {
+  if (recipe->jitter == 0) return recipe->order + 1;
+  return recipe->mix == MIX_PYRAMIDS ? (recipe->order + 1) / 2 : recipe->order;
+}
+
 /* A rate is right if it is nearer to the promised order than to the one below. The quick tests take
- * one order for each mix, on coarser meshes. */
-static void check_rates(rig_recipe recipe, int orders_lost, const int quick_orders[MIX_COUNT]) {
+ * one order for each mix, or none, on coarser meshes. */
+static void check_rates(rig_recipe recipe, const int quick_orders[MIX_COUNT]) {
   static const int QUICK[][2] = {{4, 8}, {4, 6}, {2, 4}, {2, 4}};
   static const int LONG[][2] = {{12, 16}, {8, 12}, {6, 8}, {6, 8}};
   for (recipe.mix = 0; recipe.mix < MIX_COUNT; recipe.mix++)
     for (recipe.order = 1; recipe.order <= 4; recipe.order++) {
       if (!is_long && recipe.order != quick_orders[recipe.mix]) continue;
       const int *cells = (is_long ? LONG : QUICK)[recipe.order - 1];
-      assert_between(rate_of(recipe, cells[0], cells[1]), recipe.order + 0.5 - orders_lost,
-                     INFINITY);
+      assert_between(rate_of(recipe, cells[0], cells[1]), promised_order(&recipe) - 0.5, INFINITY);
     }
 }
 
 static void affine_meshes_converge_at_order_n_plus_one(void **state) {
   (void)state;
-  check_rates((rig_recipe){.shuffle = 1}, 0, (const int[]){1, 4, 3, 3, 4});
+  check_rates((rig_recipe){.shuffle = 1}, (const int[]){1, 4, 3, 3, 4});
 }
 
 static void smoothly_mapped_meshes_converge_at_order_n_plus_one(void **state) {
   (void)state;
-  check_rates((rig_recipe){.shuffle = 2, .warp = 0.3, .geometry_order = 2}, 0,
+  check_rates((rig_recipe){.shuffle = 2, .warp = 0.3, .geometry_order = 2},
               (const int[]){2, 1, 2, 0, 2});
 }
 
 static void meshes_that_stay_distorted_converge_at_order_n(void **state) {
   (void)state;
-  check_rates((rig_recipe){.shuffle = 3, .jitter = 0.15}, 1, (const int[]){0, 3, 2, 3, 3});
+  check_rates((rig_recipe){.shuffle = 3, .jitter = 0.15}, (const int[]){0, 3, 2, 0, 3});
 }
 
 static void a_spherical_cavity_converges_at_order_n_plus_one(void **state) {
   (void)state;
-  check_rates((rig_recipe){.shuffle = 4, .is_ball = true, .geometry_order = 4}, 0,
+  check_rates((rig_recipe){.shuffle = 4, .is_ball = true, .geometry_order = 4},
               (const int[]){3, 0, 3, 0, 3});
 }
 

@@ -37,4 +37,4 @@ dgm_options options_from_arguments(int argc, char **argv) {
                        .kernel = strcmp(path, "fused") == 0 ? DGM_KERNEL_FUSED : DGM_KERNEL_CUBLAS};
 }
 
-bool wants_long_tests(int argc, char **argv) { return argc > 2 && strcmp(argv[2], "long") == 0; }
+bool wants_long_tests(int argc, char **argv) { return argc > 3 && strcmp(argv[3], "long") == 0; }

@@ -34,7 +34,7 @@ void check_status(const dgm_context *context, dgm_status status, dgm_status want
  * as "prisms*", runs only the tests that it matches. */
 dgm_options options_from_arguments(int argc, char **argv);
 
-/* Whether the word `long` follows that argument, for finer meshes than CTest takes. */
+/* Whether the word `long` follows those two, for finer meshes than CTest takes. */
 bool wants_long_tests(int argc, char **argv);
 
 #endif
