@@ -15,9 +15,9 @@ int64_t dgm_cpu_part_lay_out(dgm_cpu_part *part, const dgm_system *system, dgm_s
   *part = (dgm_cpu_part){.system = system, .host = host};
   DGM_TAKE(arena, part->pattern, 1);
   if (part->pattern) dgm_pattern_fill(r, vector_bytes, part->pattern);
-  if (shape != DGM_TET) part->line = dgm_cpu_factor_take(&r->factors[1], single, arena);
+  if (shape != DGM_TET) part->line = dgm_take_line_matrices(&r->factors[1], single, arena);
   if (shape != DGM_HEX && curved > 0)
-    part->simplex = dgm_cpu_factor_take(r->factors, single, arena);
+    part->simplex = dgm_take_simplex_matrices(r->factors, single, arena);
   const int64_t workspace = arena->used - start;
 
   DGM_TAKE(arena, part->links, slots * r->faces);

@@ -1,6 +1,6 @@
 #include "cpu/pattern.h"
 
-#include "cpu/fields.h"
+#include "core/base/numbers.h"
 
 static void fill_view(const dgm_view *view, int nodes, int64_t node_bytes, dgm_view_pattern *to) {
   for (int axis = 0; axis < 2; axis++) {
@@ -53,24 +53,4 @@ void dgm_pattern_fill(const dgm_reference *reference, int vector_bytes, dgm_patt
   if (has_simplex) fill_simplex(reference->factors, node_bytes, pattern);
   pattern->layers = reference->nodes / pattern->simplex_nodes;
   fill_faces(reference, node_bytes, pattern);
-}
-
-static void *take_matrix(const double *matrix, int rows, int columns, bool single,
-                         dgm_arena *arena) {
-  const int64_t count = (int64_t)rows * columns;
-  const dgm_pairs copy = {dgm_arena_take(arena, count, single ? sizeof(float) : sizeof(double)),
-                          single, 1, 1};
-  for (int64_t i = 0; i < count && copy.data; i++) dgm_pairs_store(&copy, i, matrix[i]);
-  return copy.data;
-}
-
-dgm_cpu_factor dgm_cpu_factor_take(const dgm_factor *factor, bool single, dgm_arena *arena) {
-  const int nodes = factor->nodes, points = factor->rule.count;
-  dgm_cpu_factor copy = {0};
-  copy.to_points = take_matrix(factor->matrices[DGM_TO_POINTS], points, nodes, single, arena);
-  copy.from_points = take_matrix(factor->matrices[DGM_FROM_POINTS], nodes, points, single, arena);
-  if (factor->dimension > 1) return copy;
-  copy.derivative = take_matrix(factor->derivatives, nodes, nodes, single, arena);
-  copy.lift = take_matrix(factor->lift, 2, nodes, single, arena);
-  return copy;
 }

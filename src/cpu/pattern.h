@@ -3,7 +3,6 @@
 #ifndef DGM_CPU_PATTERN_H
 #define DGM_CPU_PATTERN_H
 
-#include "core/base/arena.h"
 #include "core/element/reference.h"
 
 /* A place is a node's offset in a block, in bytes. */
@@ -28,13 +27,5 @@ typedef struct dgm_pattern {
 } dgm_pattern;
 
 void dgm_pattern_fill(const dgm_reference *reference, int vector_bytes, dgm_pattern *pattern);
-
-/* A factor's dense matrices in the engine's precision. Only a line has the last two. */
-typedef struct dgm_cpu_factor {
-  void *to_points, *from_points, *derivative, *lift;
-} dgm_cpu_factor;
-
-/* Copies the matrices too, once the arena has its memory. */
-dgm_cpu_factor dgm_cpu_factor_take(const dgm_factor *factor, bool single, dgm_arena *arena);
 
 #endif

@@ -390,9 +390,10 @@ static void check_stages(fixture *f) {
         error += (found[at] - wanted[at]) * (found[at] - wanted[at]);
         size += wanted[at] * wanted[at];
       }
-      /* Round-off, which alternating signs in the lift and the projection magnify at high orders.
+      /* Round-off, which alternating signs in the lift and the projection magnify with the order.
        */
-      assert_below(sqrt(error / size), 100 * (precision == DGM_SINGLE ? FLT_EPSILON : DBL_EPSILON));
+      assert_below(sqrt(error / size), 5 * pow(f->system.order + 1, 2) *
+                                           (precision == DGM_SINGLE ? FLT_EPSILON : DBL_EPSILON));
     }
     test_free(found);
   }

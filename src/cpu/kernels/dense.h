@@ -8,23 +8,55 @@
 /* Their sums fill the sixteen registers that every instruction set has. */
 enum { TILE_ROWS = 4 };
 
+/* Some of a block's nodes, or with no list the first. */
+typedef struct selection {
+  int count;
+  const int *nodes;
+} selection;
+
+SIMD_INLINE int64_t start_of(selection s, int64_t index) {
+  return 3 * (s.nodes ? s.nodes[index] : index);
+}
+
 /* out = matrix in. The last tile repeats the last row where it lacks others. */
-static void multiply(const real *matrix, int rows, int columns, const dgm_pair *restrict in,
-                     dgm_pair *restrict out) {
-  for (int first = 0; first < rows; first += TILE_ROWS) {
+SIMD_INLINE void multiply(const real *matrix, selection rows, selection columns,
+                          const dgm_pair *restrict in, dgm_pair *restrict out) {
+  for (int first = 0; first < rows.count; first += TILE_ROWS) {
     dgm_pair sums[TILE_ROWS][3];
     int64_t row[TILE_ROWS];
     UNROLLED_FOR (int i = 0; i < TILE_ROWS; i++) {
-      row[i] = dgm_min(first + i, rows - 1);
-      UNROLLED_FOR (int c = 0; c < 3; c++) sums[i][c] = matrix[row[i] * columns] * in[c];
+      row[i] = dgm_min(first + i, rows.count - 1);
+      UNROLLED_FOR (int c = 0; c < 3; c++)
+        sums[i][c] = matrix[row[i] * columns.count] * in[start_of(columns, 0) + c];
     }
-    for (int64_t j = 1; j < columns; j++)
+    for (int64_t j = 1; j < columns.count; j++)
       UNROLLED_FOR (int i = 0; i < TILE_ROWS; i++)
         UNROLLED_FOR (int c = 0; c < 3; c++)
-          sums[i][c] += matrix[row[i] * columns + j] * in[3 * j + c];
+          sums[i][c] += matrix[row[i] * columns.count + j] * in[start_of(columns, j) + c];
     UNROLLED_FOR (int i = 0; i < TILE_ROWS; i++)
-      UNROLLED_FOR (int c = 0; c < 3; c++) out[3 * row[i] + c] = sums[i][c];
+      UNROLLED_FOR (int c = 0; c < 3; c++) out[start_of(rows, row[i]) + c] = sums[i][c];
   }
+}
+
+SIMD_INLINE void fold(const dgm_folding *folding, dgm_pair *values) {
+  for (int i = 0, pairs = folding->counts[DGM_ODD]; i < pairs; i++) {
+    dgm_pair *even = values + (ptrdiff_t)3 * folding->members[DGM_EVEN][i];
+    dgm_pair *odd = values + (ptrdiff_t)3 * folding->members[DGM_ODD][i];
+    UNROLLED_FOR (int c = 0; c < 3; c++) {
+      const dgm_pair a = even[c], b = odd[c];
+      even[c] = a + b;
+      odd[c] = a - b;
+    }
+  }
+}
+
+/* This spoils `in`. */
+static inline void multiply_folded(const dgm_folded_matrix *m, dgm_pair *in, dgm_pair *out) {
+  fold(m->columns, in);
+  for (int parity = 0; parity < DGM_PARITIES; parity++)
+    multiply(m->blocks[parity], (selection){m->rows->counts[parity], m->rows->members[parity]},
+             (selection){m->columns->counts[parity], m->columns->members[parity]}, in, out);
+  fold(m->rows, out);
 }
 
 /* Multiplies every line of n values, `stride` apart, by a square matrix. */

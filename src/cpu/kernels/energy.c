@@ -59,8 +59,8 @@ static dgm_pair sum_block(const dgm_cpu_part *part, int32_t slot, dgm_pair *work
   const int rows = dgm_factor_rows(r->factors, matrix), columns = pattern->simplex_nodes;
   dgm_pair sum = {0}, *product = work + (ptrdiff_t)3 * r->nodes;
   for (int layer = 0; layer < pattern->layers; layer++) {
-    multiply(r->factors[0].matrices[matrix], rows, columns, work + (ptrdiff_t)3 * layer * columns,
-             product);
+    multiply(r->factors[0].matrices[matrix], (selection){.count = rows},
+             (selection){.count = columns}, work + (ptrdiff_t)3 * layer * columns, product);
     sum += sum_over(part, slot, layer * rows, rows, product);
   }
   return sum;

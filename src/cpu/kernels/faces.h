@@ -67,19 +67,19 @@ SIMD_INLINE bool may_weigh(dgm_shape shape, face_kind kind, int axis, int c) {
   return shape == DGM_TET || c == 2;
 }
 
-SIMD_INLINE void find_jump(const cell_block *b, const dgm_view_pattern *view, face_kind kind,
-                           const far_sides *far, int node, dgm_pair jump[2]) {
-  const dgm_pair *own = node_at(b->u, view->places[node]);
+SIMD_INLINE void find_jump(dgm_shape shape, face_kind kind, const dgm_pair *own,
+                           const int64_t components[2], const far_sides *far, int node,
+                           dgm_pair jump[2]) {
   const char *from[LANES];
   UNROLLED_FOR (int lane = 0; lane < LANES; lane++)
     from[lane] = far->cell[lane] + far->places[lane][node];
   dgm_pair other[3];
   UNROLLED_FOR (int c = 0; c < 3; c++) other[c] = gather(from, c * DGM_VECTOR_BYTES);
   UNROLLED_FOR (int axis = 0; axis < 2; axis++) {
-    const dgm_pair along = own[view->components[axis]];
-    jump[axis] = -(kind == SLANTED && (axis == 0 || b->shape == DGM_TET) ? along - own[0] : along);
+    const dgm_pair along = own[components[axis]];
+    jump[axis] = -(kind == SLANTED && (axis == 0 || shape == DGM_TET) ? along - own[0] : along);
     UNROLLED_FOR (int c = 0; c < 3; c++)
-      if (may_weigh(b->shape, kind, axis, c)) jump[axis] += far->weights[axis][c] * other[c];
+      if (may_weigh(shape, kind, axis, c)) jump[axis] += far->weights[axis][c] * other[c];
   }
 }
 
@@ -95,10 +95,16 @@ SIMD_INLINE void find_flux(const cell_block *b, int face, face_kind kind,
   else
     unpack(b->face_metrics + (ptrdiff_t)2 * face, 2, metric);
   find_far_sides(b, face, &far);
-  for (int node = 0; node < b->pattern->face_nodes[face]; node++) {
+  const dgm_view_pattern *view = own_view(b, face);
+  const int64_t components[2] = {view->components[0], view->components[1]};
+  const int piece_bytes = b->pattern->bytes_per_face_node;
+  const char *piece = b->ahead->out + (int64_t)b->pattern->face_starts[face] * piece_bytes;
+  for (int node = 0, nodes = b->pattern->face_nodes[face]; node < nodes;
+       node++, piece += piece_bytes) {
     dgm_pair jump[2], along[2];
-    prefetch_at_face_node(b->shape, b->pattern, b->ahead, face, node);
-    find_jump(b, own_view(b, face), kind, &far, node, jump);
+    prefetch_output(b->shape, piece, piece_bytes);
+    prefetch_distant(b->shape, b->ahead, face, node);
+    find_jump(b->shape, kind, node_at(b->u, view->places[node]), components, &far, node, jump);
     dgm_flux(jump, metric, central, penalty, along);
     flux->rows[0][node] = along[0];
     flux->rows[1][node] = along[1];

@@ -97,6 +97,15 @@ static void add_seam(const dgm_system *system, const dgm_cpu_part *parts, dgm_ve
   }
 }
 
+/* No sweep has brought these into the cache. */
+SIMD_INLINE void prefetch_side(const dgm_cpu_part *parts, dgm_vector vector, dgm_side side) {
+  const dgm_reference *r = parts[side.shape].host->reference;
+  const cell at = cell_in(&parts[side.shape].vectors[vector], side.slot);
+  for (int k = 0; k < r->face_nodes[side.view / DGM_VIEWS_PER_FACE]; k++)
+    UNROLLED_FOR (int c = 0; c < 3; c++)
+      __builtin_prefetch(at.start + (3 * r->views[side.view].nodes[k] + c) * at.item_bytes, 0, 2);
+}
+
 dgm_ghost_kernel JOIN(dgm_fill_ghosts, DGM_SET);
 
 void JOIN(dgm_fill_ghosts, DGM_SET)(const dgm_system *system, const dgm_cpu_part *parts,
@@ -104,6 +113,11 @@ void JOIN(dgm_fill_ghosts, DGM_SET)(const dgm_system *system, const dgm_cpu_part
   for (const dgm_ghost *ghost = system->ghosts + first; ghost < system->ghosts + end; ghost++) {
     const dgm_seam *seams = system->seams + ghost->first_seam;
     const dgm_pairs *fields = &parts[seams->own.shape].vectors[vector];
+    if (ghost + 1 < system->ghosts + end) {
+      const dgm_seam *next = system->seams + ghost[1].first_seam;
+      prefetch_side(parts, vector, next->own);
+      prefetch_side(parts, vector, next->far);
+    }
     for (int s = 0; s < ghost->seam_count; s++)
       add_seam(system, parts, vector, seams + s,
                cell_in(fields, s == 0 ? seams->own.slot : ghost->slot),

@@ -4,6 +4,7 @@
 
 #include "core/stepping/mesh_engine.h"
 #include "cpu/fields.h"
+#include "cpu/matrices.h"
 #include "cpu/pattern.h"
 
 /* A sweep asks for its input this many bytes before it gets there, and counts on the cache to keep
@@ -20,7 +21,8 @@ typedef struct dgm_cpu_part {
   const dgm_part *host;
   dgm_pairs vectors[2]; /* By dgm_vector. */
   dgm_pattern *pattern;
-  dgm_cpu_factor simplex, line;
+  dgm_line_matrices line;
+  dgm_simplex_matrices simplex; /* Only with curved cells. */
   uint32_t *links;
   uint8_t *distant; /* [slot]: a bit for each face whose neighbour is distant. */
   int32_t *medium_of;

@@ -62,15 +62,15 @@ SIMD_INLINE void look_ahead(dgm_shape shape, const dgm_sweep *sweep, int64_t blo
   ahead->distant_count = count;
 }
 
-/* Over the nodes of all faces, this covers the output and the distant neighbours. A prism's
- * triangles have too few nodes to cover a neighbour's face. */
-SIMD_INLINE void prefetch_at_face_node(dgm_shape shape, const dgm_pattern *pattern,
-                                       const lookahead *ahead, int face, int node) {
-  const int bytes = pattern->bytes_per_face_node;
-  const char *piece = ahead->out + (int64_t)(pattern->face_starts[face] + node) * bytes;
+/* Each face node asks for its piece of the output. */
+SIMD_INLINE void prefetch_output(dgm_shape shape, const char *piece, int bytes) {
   const int most_bytes = shape == DGM_TET ? NODE_BYTES : 3 * NODE_BYTES / 2; /* At order 8. */
   UNROLLED_FOR (int offset = 0; offset < most_bytes; offset += LINE_BYTES)
-    if (offset < bytes) prefetch(piece + offset);
+    if (offset == 0 || offset < bytes) prefetch(piece + offset);
+}
+
+/* Over their nodes, the faces cover the distant neighbours. A prism's triangles have too few. */
+SIMD_INLINE void prefetch_distant(dgm_shape shape, const lookahead *ahead, int face, int node) {
   const int largest_faces = shape == DGM_PRISM ? 3 : count_faces(shape);
   if (shape == DGM_PRISM && face >= largest_faces) return;
   for (int i = face; i < ahead->distant_count; i += largest_faces)

@@ -26,7 +26,7 @@ SIMD_INLINE dgm_pair elevated_flux(int order, const dgm_pair *flux, int aq, int 
 
 /* All of a block's lines along one axis. They count as the nodes of the faces at their ends do. */
 typedef struct line_pass {
-  const dgm_cpu_factor *line;
+  const dgm_line_matrices *line;
   const face_flux *ends;
   int axis, count;
   int inner; /* The nodes from one on a line to the next. */

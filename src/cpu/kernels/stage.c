@@ -47,7 +47,7 @@ SIMD_INLINE void add_simplex_sides(const cell_block *b, dgm_pair *k) {
 }
 
 /* Adds the derivatives along each line, and the fluxes through the faces at its ends. */
-SIMD_INLINE void add_lines(const cell_block *b, const dgm_cpu_factor *line, dgm_pair *k) {
+SIMD_INLINE void add_lines(const cell_block *b, const dgm_line_matrices *line, dgm_pair *k) {
   const dgm_pattern *pattern = b->pattern;
   face_flux ends[2];
   line_pass pass = {.line = line, .ends = ends, .inner = pattern->simplex_nodes};
@@ -91,9 +91,9 @@ static void find_curved_rates(const dgm_sweep *sweep, int64_t block, dgm_pair re
     find_rates(pattern->nodes, metrics, ahead, response, k);
   else
     for (int64_t layer = 0; layer < pattern->layers; layer++) {
-      multiply(part->simplex.to_points, points, nodes, k + 3 * layer * nodes, at_points);
+      multiply_folded(&part->simplex.to_points, k + 3 * layer * nodes, at_points);
       find_rates(points, metrics + 3 * layer * points, ahead, response, at_points);
-      multiply(part->simplex.from_points, nodes, points, at_points, k + 3 * layer * nodes);
+      multiply_folded(&part->simplex.from_points, at_points, k + 3 * layer * nodes);
     }
   multiply_along_lines(pattern, part->line.from_points, k);
 }
