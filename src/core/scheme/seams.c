@@ -35,6 +35,15 @@ static dgm_status take_values(builder *b, int64_t count, int64_t *offset) {
   return DGM_OK;
 }
 
+/* A view lists its nodes along its own axes, so all views with the same basis share their matrices.
+ * A triangle has one basis, a hexahedron's face another, and a prism's side one for each axis that
+ * its line may lie along. */
+static int basis_of(const dgm_reference *r, int view) {
+  if (r->face_corners[view / DGM_VIEWS_PER_FACE] == 3) return 0;
+  if (r->shape == DGM_HEX) return 1;
+  return r->views[view].plus[0] == 2 || r->views[view].minus[0] == 2 ? 2 : 3;
+}
+
 /* Finds or makes a side's values at the points, and the projection that follows them. */
 static dgm_status find_matrices(builder *b, dgm_side side, extent on, int64_t *values,
                                 int64_t *projection) {
@@ -46,7 +55,7 @@ static dgm_status find_matrices(builder *b, dgm_side side, extent on, int64_t *v
   const int64_t n = r->face_nodes[face];
   *values = system->seam_value_count;
   DGM_TRY(dgm_hash_map_intern(b->context, &b->store->matrices,
-                              (on * DGM_CELL_SHAPES + side.shape) << 8 | side.view, values));
+                              basis_of(r, side.view) * EXTENTS + on, values));
   *projection = *values + n * rule->count;
   if (*values < system->seam_value_count) return DGM_OK;
   DGM_TRY(take_values(b, 2 * n * rule->count, values));
