@@ -18,6 +18,7 @@ typedef struct cpu_engine {
   const dgm_system *system;
   const dgm_instruction_set *set;
   dgm_pairs media;
+  dgm_shortcuts shortcuts;
   dgm_cpu_part parts[DGM_CELL_SHAPES]; /* Zero for a shape that the mesh lacks. */
   double *energies;                    /* Of each run of DGM_SLOT_ALIGNMENT slots in a group. */
 } cpu_engine;
@@ -37,6 +38,7 @@ static int64_t lay_out(cpu_engine *e, const dgm_plan *plan, dgm_arena *arena) {
   }
   e->media = dgm_pairs_take(arena, single, 1, sizeof(dgm_medium) / sizeof(double[2]),
                             system->medium_count);
+  e->shortcuts = dgm_take_shortcuts(system, arena);
   DGM_TAKE(arena, e->energies, most_slots / DGM_SLOT_ALIGNMENT);
   return workspace;
 }
@@ -126,7 +128,8 @@ typedef struct ghost_job {
 static void fill_ghosts(void *data, int64_t first, int64_t end) {
   const ghost_job *job = data;
   const cpu_engine *e = job->engine;
-  e->set->fill_ghosts(e->system, e->parts, job->vector, (int32_t)first, (int32_t)end);
+  e->set->fill_ghosts(e->system, e->parts, &e->shortcuts, job->vector, (int32_t)first,
+                      (int32_t)end);
 }
 
 static dgm_status take_stage(dgm_engine *engine, const dgm_stage *stage) {

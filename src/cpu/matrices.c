@@ -51,10 +51,14 @@ static const dgm_folding *take_folding(const dgm_factor *simplex, const double (
   return f;
 }
 
+static double combine(int parity, double a, double b) {
+  return (parity == DGM_EVEN ? a + b : a - b) / 2;
+}
+
 static double fold_entry(const double *row, const dgm_folding *columns, int parity, int j) {
   const double first = row[columns->members[DGM_EVEN][j]];
   if (j >= columns->counts[DGM_ODD]) return first;
-  return (first + (parity == DGM_EVEN ? 1 : -1) * row[columns->members[DGM_ODD][j]]) / 2;
+  return combine(parity, first, row[columns->members[DGM_ODD][j]]);
 }
 
 static dgm_folded_matrix take_folded(const dgm_factor *simplex, dgm_matrix matrix,
@@ -68,8 +72,14 @@ static dgm_folded_matrix take_folded(const dgm_factor *simplex, dgm_matrix matri
     folded.blocks[parity] = (char *)numbers.data + at * dgm_pairs_slot_bytes(&numbers) / 2;
     for (int i = 0; i < rows->counts[parity]; i++) {
       const double *row = simplex->matrices[matrix] + rows->members[DGM_EVEN][i] * width;
+      const bool is_pair = i < rows->counts[DGM_ODD];
+      const double *image =
+          is_pair ? simplex->matrices[matrix] + rows->members[DGM_ODD][i] * width : row;
+      /* The two rows agree but for round-off, and their mean conserves energy as they do. */
       for (int j = 0; j < columns->counts[parity]; j++)
-        dgm_pairs_store(&numbers, at++, fold_entry(row, columns, parity, j));
+        dgm_pairs_store(&numbers, at++,
+                        combine(parity, fold_entry(row, columns, parity, j),
+                                fold_entry(image, columns, parity, j)));
     }
   }
   return folded;

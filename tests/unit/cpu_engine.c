@@ -112,10 +112,11 @@ static void add_seam(fixture *f, dgm_shape shape, int32_t slot, int face) {
   seam->far.slot = f->slots[pick(f, f->count)];
   seam->far.shape = far_shape;
   seam->far.view = pick_view(f, far, pick(f, far->faces));
-  seam->own_values = pick(f, SEAM_POINTS);
-  seam->far_values = pick(f, SEAM_POINTS);
-  seam->projection = pick(f, SEAM_POINTS);
-  seam->metrics = pick(f, SEAM_POINTS);
+  /* Seams with the same sizes share their matrices, and half of all have one metric throughout. */
+  seam->own_values = dgm_side_nodes(&f->system, seam->own);
+  seam->far_values = dgm_side_nodes(&f->system, seam->far) + 1;
+  seam->projection = seam->own_values + 2;
+  seam->metrics = pick(f, 2) ? 0 : 3 * SEAM_POINTS;
   seam->coupling = pick_coupling(f);
   for (int i = 0; i < 6; i++) seam->turns[i / 3][i % 3] = noise(f) / SEAM_POINTS;
 }
@@ -124,7 +125,8 @@ static void fill_seams(fixture *f) {
   dgm_system *s = &f->system;
   assert_ok(f->context, DGM_NEW(f->context, s->ghosts, SEAMS));
   assert_ok(f->context, DGM_NEW(f->context, s->seams, SEAMS));
-  s->seam_values = noise_array(f, SEAM_POINTS * (DGM_MAX_FACE_NODES + 1L));
+  s->seam_values = noise_array(f, SEAM_POINTS * (2L * DGM_MAX_FACE_NODES));
+  for (int i = 3; i < 3 * SEAM_POINTS; i++) s->seam_values[i] = s->seam_values[i - 3];
   for (int shape = 0; shape < DGM_CELL_SHAPES; shape++) {
     const dgm_part *part = &s->parts[shape];
     for (int g = 1; g < GHOSTS; g++) {
@@ -205,15 +207,12 @@ static dgm_pair trace(const fixture *f, const double *vector, dgm_side side, int
   return sum;
 }
 
-static int nodes_of(const fixture *f, dgm_side side) {
-  return f->references[side.shape]->face_nodes[side.view / DGM_VIEWS_PER_FACE];
-}
-
 static void add_seam_flux(const fixture *f, const dgm_seam *seam, const double *vector,
                           dgm_pair *ghost) {
   const dgm_reference *r = f->references[seam->own.shape];
   const double *values = f->system.seam_values;
-  const int own_nodes = nodes_of(f, seam->own), far_nodes = nodes_of(f, seam->far);
+  const int own_nodes = dgm_side_nodes(&f->system, seam->own),
+            far_nodes = dgm_side_nodes(&f->system, seam->far);
   for (int64_t q = 0; q < seam->points; q++) {
     dgm_pair jump[2] = {0}, flux[2];
     for (int a = 0; a < 2; a++) {
@@ -282,7 +281,7 @@ static void add_face(const fixture *f, const double *in, dgm_shape shape, int sl
                         dgm_link_view(shape, part->links[at])};
   double tet_metric[3];
   dgm_face_metric(face, part->metrics[slot], tet_metric);
-  for (int j = 0; j < nodes_of(f, own); j++) {
+  for (int j = 0; j < dgm_side_nodes(&f->system, own); j++) {
     dgm_pair jump[2], flux[2];
     for (int a = 0; a < 2; a++) jump[a] = trace(f, in, far, a, j) - trace(f, in, own, a, j);
     dgm_flux(jump, shape == DGM_TET ? tet_metric : part->face_metrics[at],
@@ -390,10 +389,9 @@ static void check_stages(fixture *f) {
         error += (found[at] - wanted[at]) * (found[at] - wanted[at]);
         size += wanted[at] * wanted[at];
       }
-      /* Round-off, which alternating signs in the lift and the projection magnify with the order.
-       */
-      assert_below(sqrt(error / size), 5 * pow(f->system.order + 1, 2) *
-                                           (precision == DGM_SINGLE ? FLT_EPSILON : DBL_EPSILON));
+      /* Round-off, which the lift's alternating signs magnify. The engine also takes a simplex's
+       * projection as symmetric, which it is only to 1e-16 times the mass's condition of 1e5. */
+      assert_below(sqrt(error / size), precision == DGM_SINGLE ? 100 * FLT_EPSILON : 1e-11);
     }
     test_free(found);
   }

@@ -53,74 +53,104 @@ static void multiply(const double *matrix, int rows, int columns, const trace *r
   }
 }
 
-static void evaluate_side(const dgm_cpu_part *parts, dgm_vector vector, dgm_side side,
-                          const double *values, int points, trace *at_points) {
-  const dgm_reference *r = parts[side.shape].host->reference;
-  const dgm_view *view = &r->views[side.view];
-  const cell from = cell_in(&parts[side.shape].vectors[vector], side.slot);
-  const int nodes = r->face_nodes[side.view / DGM_VIEWS_PER_FACE];
-  trace at_nodes[DGM_MAX_FACE_NODES];
-  for (int k = 0; k < nodes; k++)
-    UNROLLED_FOR (int axis = 0; axis < 2; axis++) {
-      dgm_pair along = {0};
-      if (view->plus[axis] != DGM_NO_COMPONENT)
-        along = load(&from, view->nodes[k], view->plus[axis]);
-      if (view->minus[axis] != DGM_NO_COMPONENT)
-        along -= load(&from, view->nodes[k], view->minus[axis]);
-      at_nodes[k].along[axis] = along;
+/* One vector of the whole system. */
+typedef struct fields {
+  const dgm_system *system;
+  const dgm_cpu_part *parts;
+  dgm_vector vector;
+} fields;
+
+static const dgm_view *view_of(const fields *f, dgm_side side) {
+  return &f->system->parts[side.shape].reference->views[side.view];
+}
+
+static cell cell_of(const fields *f, dgm_side side) {
+  return cell_in(&f->parts[side.shape].vectors[f->vector], side.slot);
+}
+
+/* Returns the number of nodes. */
+static int load_trace(const fields *f, dgm_side side, trace *restrict at_nodes) {
+  const dgm_view *view = view_of(f, side);
+  const cell from = cell_of(f, side);
+  const int nodes = dgm_side_nodes(f->system, side);
+  for (int axis = 0; axis < 2; axis++) {
+    const int plus = view->plus[axis], minus = view->minus[axis];
+    for (int k = 0; k < nodes; k++) {
+      const dgm_pair along =
+          plus == DGM_NO_COMPONENT ? (dgm_pair){0} : load(&from, view->nodes[k], plus);
+      at_nodes[k].along[axis] =
+          minus == DGM_NO_COMPONENT ? along : along - load(&from, view->nodes[k], minus);
     }
-  multiply(values, points, nodes, at_nodes, at_points);
+  }
+  return nodes;
+}
+
+/* Turns jumps into fluxes. A stride of 0 gives all the same metric. */
+static void find_fluxes(const dgm_coupling *coupling, const double *metric, int stride, int count,
+                        trace *restrict values) {
+  const dgm_pair central = *(const dgm_pair *)coupling->central,
+                 penalty = *(const dgm_pair *)coupling->penalty;
+  for (int i = 0; i < count; i++, metric += stride) {
+    const dgm_pair jump[2] = {values[i].along[0], values[i].along[1]};
+    dgm_flux(jump, metric, central, penalty, values[i].along);
+  }
+}
+
+static void project_flux(const fields *f, const dgm_seam *seam, const double *shortcut,
+                         trace *projected) {
+  const double *values = f->system->seam_values;
+  trace traces[2 * DGM_MAX_FACE_NODES], own[DGM_MAX_SEAM_POINTS], jumps[DGM_MAX_SEAM_POINTS];
+  const int own_nodes = load_trace(f, seam->own, traces),
+            far_nodes = load_trace(f, seam->far, traces + own_nodes);
+  if (shortcut) {
+    multiply(shortcut, own_nodes, own_nodes + far_nodes, traces, projected);
+    find_fluxes(&seam->coupling, values + seam->metrics, 0, own_nodes, projected);
+    return;
+  }
+  multiply(values + seam->own_values, seam->points, own_nodes, traces, own);
+  multiply(values + seam->far_values, seam->points, far_nodes, traces + own_nodes, jumps);
+  for (int q = 0; q < seam->points; q++) jumps[q].both -= own[q].both;
+  find_fluxes(&seam->coupling, values + seam->metrics, 3, seam->points, jumps);
+  multiply(values + seam->projection, own_nodes, seam->points, jumps, projected);
 }
 
 /* On the seam's face, ghost = base + the turned flux. */
-static void add_seam(const dgm_system *system, const dgm_cpu_part *parts, dgm_vector vector,
-                     const dgm_seam *seam, cell base, cell ghost) {
-  const double *values = system->seam_values;
-  trace own[DGM_MAX_SEAM_POINTS], far[DGM_MAX_SEAM_POINTS], projected[DGM_MAX_FACE_NODES];
-  evaluate_side(parts, vector, seam->own, values + seam->own_values, seam->points, own);
-  evaluate_side(parts, vector, seam->far, values + seam->far_values, seam->points, far);
-  const dgm_pair central = *(const dgm_pair *)seam->coupling.central,
-                 penalty = *(const dgm_pair *)seam->coupling.penalty;
-  for (int64_t q = 0; q < seam->points; q++) {
-    const trace jump = {far[q].both - own[q].both};
-    dgm_flux(jump.along, values + seam->metrics + 3 * q, central, penalty, own[q].along);
-  }
-  const dgm_reference *r = system->parts[seam->own.shape].reference;
-  const int nodes = r->face_nodes[seam->own.view / DGM_VIEWS_PER_FACE];
-  multiply(values + seam->projection, nodes, seam->points, own, projected);
-  for (int k = 0; k < nodes; k++) {
-    const int node = r->views[seam->own.view].nodes[k];
+static void add_seam(const fields *f, const dgm_seam *seam, const double *shortcut, cell base,
+                     cell ghost) {
+  trace projected[DGM_MAX_FACE_NODES];
+  project_flux(f, seam, shortcut, projected);
+  const uint16_t *nodes = view_of(f, seam->own)->nodes;
+  for (int k = 0, count = dgm_side_nodes(f->system, seam->own); k < count; k++)
     UNROLLED_FOR (int c = 0; c < 3; c++)
-      store(&ghost, node, c,
-            load(&base, node, c) + seam->turns[0][c] * projected[k].along[0] +
+      store(&ghost, nodes[k], c,
+            load(&base, nodes[k], c) + seam->turns[0][c] * projected[k].along[0] +
                 seam->turns[1][c] * projected[k].along[1]);
-  }
 }
 
 /* No sweep has brought these into the cache. */
-SIMD_INLINE void prefetch_side(const dgm_cpu_part *parts, dgm_vector vector, dgm_side side) {
-  const dgm_reference *r = parts[side.shape].host->reference;
-  const cell at = cell_in(&parts[side.shape].vectors[vector], side.slot);
-  for (int k = 0; k < r->face_nodes[side.view / DGM_VIEWS_PER_FACE]; k++)
+SIMD_INLINE void prefetch_side(const fields *f, dgm_side side) {
+  const cell at = cell_of(f, side);
+  const uint16_t *nodes = view_of(f, side)->nodes;
+  for (int k = 0; k < dgm_side_nodes(f->system, side); k++)
     UNROLLED_FOR (int c = 0; c < 3; c++)
-      __builtin_prefetch(at.start + (3 * r->views[side.view].nodes[k] + c) * at.item_bytes, 0, 2);
+      __builtin_prefetch(at.start + (3 * nodes[k] + c) * at.item_bytes, 0, 2);
 }
 
 dgm_ghost_kernel JOIN(dgm_fill_ghosts, DGM_SET);
 
 void JOIN(dgm_fill_ghosts, DGM_SET)(const dgm_system *system, const dgm_cpu_part *parts,
-                                    dgm_vector vector, int32_t first, int32_t end) {
+                                    const dgm_shortcuts *shortcuts, dgm_vector vector,
+                                    int32_t first, int32_t end) {
+  const fields f = {system, parts, vector};
   for (const dgm_ghost *ghost = system->ghosts + first; ghost < system->ghosts + end; ghost++) {
-    const dgm_seam *seams = system->seams + ghost->first_seam;
-    const dgm_pairs *fields = &parts[seams->own.shape].vectors[vector];
     if (ghost + 1 < system->ghosts + end) {
-      const dgm_seam *next = system->seams + ghost[1].first_seam;
-      prefetch_side(parts, vector, next->own);
-      prefetch_side(parts, vector, next->far);
+      prefetch_side(&f, system->seams[ghost[1].first_seam].own);
+      prefetch_side(&f, system->seams[ghost[1].first_seam].far);
     }
-    for (int s = 0; s < ghost->seam_count; s++)
-      add_seam(system, parts, vector, seams + s,
-               cell_in(fields, s == 0 ? seams->own.slot : ghost->slot),
-               cell_in(fields, ghost->slot));
+    const dgm_side own = system->seams[ghost->first_seam].own;
+    const cell to = cell_in(&parts[own.shape].vectors[vector], ghost->slot);
+    for (int32_t s = ghost->first_seam; s < ghost->first_seam + ghost->seam_count; s++)
+      add_seam(&f, &system->seams[s], shortcuts->matrices[shortcuts->kind_of[s]],
+               s == ghost->first_seam ? cell_of(&f, own) : to, to);
   }
 }

@@ -6,6 +6,7 @@
 #include "cpu/fields.h"
 #include "cpu/matrices.h"
 #include "cpu/pattern.h"
+#include "cpu/seams.h"
 
 /* A sweep asks for its input this many bytes before it gets there, and counts on the cache to keep
  * as much behind it. A neighbour beyond either bound is distant, and is asked for on its own. */
@@ -52,6 +53,7 @@ typedef double dgm_energy_kernel(const dgm_cpu_part *part, int32_t first, int32_
 
 /* Fills the system's ghosts [first, end) in one vector. `parts` is by shape. */
 typedef void dgm_ghost_kernel(const dgm_system *system, const dgm_cpu_part *parts,
-                              dgm_vector vector, int32_t first, int32_t end);
+                              const dgm_shortcuts *shortcuts, dgm_vector vector, int32_t first,
+                              int32_t end);
 
 #endif
