@@ -2,8 +2,8 @@
 """Measure how near to a dipole a probe stays within 1% of the exact field.
 
 A dipole radiates a short pulse in a metal cube, where its images give the exact field. Probes
-surround it on spheres. Distances are in element sizes: the mean edge length at the dipole or
-at the probe, whichever is longer.
+surround it on spheres. Distances are in element sizes, as the plan counts them: that at the
+dipole or at the probe, whichever is longer.
 Needs NumPy, and Gmsh for the unstructured mesh.
 """
 
@@ -11,8 +11,9 @@ import argparse
 import itertools
 import subprocess
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -31,7 +32,7 @@ SPHERES, PROBES_PER_SPHERE = 16, 60
 CELLS = {1: 28, 2: 12, 3: 8, 4: 7, 5: 6, 6: 6, 7: 6, 8: 6}
 WAVELENGTH = {1: 40, 2: 16, 3: 8.4, 4: 6.3, 5: 5, 6: 4.2, 7: 3.6, 8: 3.2}
 
-# Barycentric coordinates in an element near the middle of the cube.
+# Barycentric coordinates in the corner of an element near the middle of the cube.
 POSITIONS = {
     "inside": (0.13, 0.22, 0.29, 0.36),
     "face": (0, 0.27, 0.33, 0.4),
@@ -41,11 +42,55 @@ POSITIONS = {
 
 
 @dataclass
+class Shape:
+    gmsh_types: tuple[int, int]  # Straight, and with a node on each edge.
+    edges: str  # Their vertices, in Gmsh's order of those nodes.
+    directions: tuple[str, ...]  # Sets of edges; the longest mean is the element's size.
+    corner: list[int]  # The vertices of a tetrahedron whose last three lie on a face.
+    cutting: str  # Of a cell, whose corners' bits are x, y and z; as from the box mesher.
+
+
+TET = Shape(
+    (4, 11),
+    "01 12 20 30 32 31",
+    ("01 12 20 30 32 31",),
+    [0, 1, 2, 3],
+    "0137 0157 0237 0267 0457 0467",
+)
+PRISM = Shape(
+    (6, 18),
+    "01 02 03 12 14 25 34 35 45",
+    ("01 12 20 34 45 53", "03 14 25"),
+    [1, 2, 3, 0],
+    "013457 032476",
+)
+HEX = Shape(
+    (5, 17),
+    "01 03 04 12 15 23 26 37 45 47 56 67",
+    ("01 32 45 76", "03 12 47 56", "04 15 26 37"),
+    [1, 3, 4, 0],
+    "01324576",
+)
+
+
+def digits(words: str) -> NDArray[np.int64]:
+    return np.array([[int(digit) for digit in word] for word in words.split()])
+
+
+@dataclass
 class Mesh:
     """The cube from 0 to `side` metres, in cells of about one metre."""
 
     side: int
-    tets: Array  # [element, vertex, xyz]
+    shape: Shape
+    elements: Array  # [element, vertex, xyz], before they are bent.
+    is_curved: bool = False
+
+    def bend(self, points: Array) -> Array:
+        """Waves of about four cells, which keep the cube's walls flat."""
+        along = np.sin(np.pi * (self.side // 2) * points / self.side)
+        across = np.sin(1.5 * np.roll(points, 1, axis=-1) + 1)
+        return np.array(points + 0.15 * self.is_curved * along * across)
 
 
 @dataclass
@@ -58,13 +103,11 @@ class Trial:
     floor: float = -np.inf
 
 
-def box_mesh(side: int, _folder: Path) -> Mesh:
-    """Six tetrahedra around the diagonal of each cell, as from the box mesher."""
-    steps = np.array(
-        [np.cumsum([np.zeros(3), *p], axis=0) for p in itertools.permutations(np.eye(3))]
-    )
-    corners = np.array(list(itertools.product(range(side), repeat=3)))
-    return Mesh(side, (corners[:, None, None] + steps).reshape(-1, 4, 3))
+def box_mesh(side: int, _folder: Path, shape: Shape, is_curved: bool = False) -> Mesh:
+    steps = digits(shape.cutting)[..., None] >> np.arange(3) & 1
+    corners = np.array(list(itertools.product(range(side), repeat=3)), dtype=float)
+    elements = (corners[:, None, None] + steps).reshape(-1, *steps.shape[1:])
+    return Mesh(side, shape, elements, is_curved)
 
 
 def gmsh_mesh(side: int, folder: Path) -> Mesh:
@@ -79,25 +122,30 @@ def gmsh_mesh(side: int, folder: Path) -> Mesh:
         np.loadtxt(lines[lines.index(f"${name}") + 2 : lines.index(f"$End{name}")])
         for name in ("Nodes", "Elements")
     )
-    return Mesh(side, nodes[elements[:, -4:].astype(int) - 1, 1:])
+    return Mesh(side, TET, nodes[elements[:, -4:].astype(int) - 1, 1:])
 
 
 def place(mesh: Mesh, position: str) -> Array:
     middle = mesh.side / 2
     if position in ("wall", "near wall"):
         return np.array([middle + 0.13, middle + 0.29, 0 if position == "wall" else 0.35])
-    points = np.array(POSITIONS["inside" if position == "interface" else position]) @ mesh.tets
-    return np.array(points[np.linalg.norm(points - middle, axis=1).argmin()])
+    weights = np.array(POSITIONS["inside" if position == "interface" else position])
+    points = weights @ mesh.elements[:, mesh.shape.corner]
+    return mesh.bend(points[np.linalg.norm(points - middle, axis=1).argmin()])
 
 
 def size_at(mesh: Mesh, points: Array) -> Array:
-    """The mean edge length of the first element that holds each point."""
-    first, second = np.triu_indices(4, 1)
-    sizes: Array = np.linalg.norm(mesh.tets[:, first] - mesh.tets[:, second], axis=2).mean(1)
+    """That of the first tetrahedron that holds each point, or else of the nearest element."""
+    vertices = mesh.bend(mesh.elements)
+    edges = (np.diff(vertices[:, digits(ends)], axis=2) for ends in mesh.shape.directions)
+    sizes: Array = np.max([np.linalg.norm(e, axis=3).mean((1, 2)) for e in edges], axis=0)
     if np.ptp(sizes) < 1e-9:
         return np.full(len(points), sizes[0])
+    if mesh.shape != TET or mesh.is_curved:
+        middles = vertices.mean(1)
+        return sizes[[np.linalg.norm(middles - p, axis=1).argmin() for p in points]]
     duals = (
-        np.linalg.inv(np.concatenate([mesh.tets, np.ones((len(sizes), 4, 1))], 2))
+        np.linalg.inv(np.concatenate([vertices, np.ones((len(sizes), 4, 1))], 2))
         .transpose(1, 2, 0)
         .reshape(4, -1)
     )
@@ -153,13 +201,18 @@ def exact_fields(trial: Trial, probes: Array, travel: Array) -> Array:
 
 
 def write_mesh(trial: Trial, path: Path) -> None:
-    nodes, vertices = np.unique(trial.mesh.tets.reshape(-1, 3), axis=0, return_inverse=True)
-    regions = 1 + (trial.mesh.tets[:, :, 2].mean(1) < trial.floor)
+    mesh = trial.mesh
+    places = mesh.elements
+    if mesh.is_curved:
+        places = np.concatenate([places, places[:, digits(mesh.shape.edges)].mean(2)], axis=1)
+    straight, indices = np.unique(places.reshape(-1, 3), axis=0, return_inverse=True)
+    nodes, kind = mesh.bend(straight), mesh.shape.gmsh_types[mesh.is_curved]
+    regions = 1 + (mesh.elements[:, :, 2].mean(1) < trial.floor)
     lines = ["$MeshFormat\n2.2 0 8\n$EndMeshFormat\n$Nodes", str(len(nodes))]
     lines += [f"{i + 1} {x!r} {y!r} {z!r}" for i, (x, y, z) in enumerate(nodes.tolist())]
     lines += ["$EndNodes\n$Elements", str(len(regions))]
-    rows = np.column_stack([regions, vertices.reshape(-1, 4) + 1]).tolist()
-    lines += [f"{i + 1} 4 2 {r} {r} {a} {b} {c} {d}" for i, (r, a, b, c, d) in enumerate(rows)]
+    rows = np.column_stack([regions, regions, indices.reshape(len(regions), -1) + 1]).tolist()
+    lines += [f"{i + 1} {kind} 2 {' '.join(map(str, row))}" for i, row in enumerate(rows)]
     path.write_text("\n".join(lines) + "\n$EndElements\n")
 
 
@@ -209,23 +262,30 @@ def clearance(distances: Array, errors: Array) -> float:
 
 def main() -> None:
     positions = [*POSITIONS, "near wall", "wall", "interface"]
-    meshers = {"box": box_mesh, "gmsh": gmsh_mesh}
+    meshers: dict[str, Callable[[int, Path], Mesh]] = {
+        "box": partial(box_mesh, shape=TET),
+        "gmsh": gmsh_mesh,
+        "prism": partial(box_mesh, shape=PRISM),
+        "hex": partial(box_mesh, shape=HEX),
+        "curved-tet": partial(box_mesh, shape=TET, is_curved=True),
+        "curved-hex": partial(box_mesh, shape=HEX, is_curved=True),
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--orders", type=int, nargs="+", choices=CELLS, default=list(CELLS))
     parser.add_argument("--meshes", nargs="+", choices=meshers, default=list(meshers))
     parser.add_argument("--positions", nargs="+", choices=positions, default=positions)
     parser.add_argument("dgrun", nargs="+", help="the program and its options, after --")
     arguments = parser.parse_args()
-    print("order  mesh" + "".join(f"{position:>11}" for position in arguments.positions))
+    print("order  mesh      " + "".join(f"{position:>11}" for position in arguments.positions))
     with tempfile.TemporaryDirectory() as name:
         for order, kind in itertools.product(arguments.orders, arguments.meshes):
             mesh = meshers[kind](CELLS[order], Path(name))
-            print(f"{order:5}  {kind:4}", end="")
+            print(f"{order:5}  {kind:10}", end="")
             for position in arguments.positions:
                 # The current's spectrum falls to a tenth at 3.2 periods in the pulse's duration.
                 trial = Trial(mesh, order, place(mesh, position), 3.2 * WAVELENGTH[order])
                 if position == "interface":
-                    trial.floor = np.floor(trial.at[2]) if kind == "box" else trial.at[2] - 0.3
+                    trial.floor = trial.at[2] - 0.3 if kind == "gmsh" else np.floor(trial.at[2])
                 print(
                     f"{clearance(*probe_errors(trial, arguments.dgrun, Path(name))):11.2f}",
                     end="",
