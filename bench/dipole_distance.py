@@ -30,6 +30,7 @@ SPHERES, PROBES_PER_SPHERE = 16, 60
 # By order: the cells along the cube, and the shortest wavelength of the pulse in cells. The mesh
 # resolves that wave to well within the tolerance, so what remains is the error of the source.
 CELLS = {1: 28, 2: 12, 3: 8, 4: 7, 5: 6, 6: 6, 7: 6, 8: 6}
+WIDER_CELLS = {1: 40, 2: 20, 3: 13, 4: 10, 5: 9, 6: 8, 7: 7, 8: 7}  # For prisms and hexahedra.
 WAVELENGTH = {1: 40, 2: 16, 3: 8.4, 4: 6.3, 5: 5, 6: 4.2, 7: 3.6, 8: 3.2}
 
 # Barycentric coordinates in the corner of an element near the middle of the cube.
@@ -239,8 +240,11 @@ def run(trial: Trial, probes: Array, end: float, dgrun: list[str], folder: Path)
 
 def probe_errors(trial: Trial, dgrun: list[str], folder: Path) -> tuple[Array, Array]:
     """Each probe's distance, and its worst error of E or H over the field's peak on its sphere."""
-    radii = np.geomspace(0.25, 0.65, SPHERES) * trial.mesh.side
-    probes = np.concatenate([trial.at + r * sphere(turn) for turn, r in enumerate(radii)])
+    radii = np.geomspace(0.25 * CELLS[trial.order], 0.65 * trial.mesh.side, SPHERES)
+    spheres = np.array([sphere(turn) for turn in range(SPHERES)])
+    if trial.mesh.shape != TET:  # Their errors run along the rows of the mesh.
+        spheres[:, 4::10] = np.concatenate([np.eye(3), -np.eye(3)])
+    probes = (trial.at + radii[:, None, None] * spheres).reshape(-1, 3)
     inside = ((probes > 0) & (probes < trial.mesh.side)).all(1)
     probes, on_sphere = probes[inside], np.repeat(np.arange(SPHERES), PROBES_PER_SPHERE)[inside]
     rows = run(trial, probes, 0.75 * trial.duration + radii[-1], dgrun, folder)
@@ -279,7 +283,8 @@ def main() -> None:
     print("order  mesh      " + "".join(f"{position:>11}" for position in arguments.positions))
     with tempfile.TemporaryDirectory() as name:
         for order, kind in itertools.product(arguments.orders, arguments.meshes):
-            mesh = meshers[kind](CELLS[order], Path(name))
+            cells = WIDER_CELLS if kind.endswith(("prism", "hex")) else CELLS
+            mesh = meshers[kind](cells[order], Path(name))
             print(f"{order:5}  {kind:10}", end="")
             for position in arguments.positions:
                 # The current's spectrum falls to a tenth at 3.2 periods in the pulse's duration.

@@ -202,6 +202,7 @@ static dgm_status list_holders(search *s, dgm_member host, bool crosses_barriers
 
 static dgm_status fill_ball(search *s, dgm_member host, double reach, dgm_ball *ball) {
   DGM_TRY(list_holders(s, host, false, &ball->members));
+  ball->reach = reach;
   ball->radius = reach * mean_size(s->mesh, &ball->members);
   DGM_TRY(walk(s, host, ball->radius, false, &ball->members));
   ball->is_round = find_mirrors(s, ball);

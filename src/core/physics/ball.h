@@ -26,6 +26,7 @@ typedef struct dgm_mirror {
 
 typedef struct dgm_ball {
   double radius;
+  double reach;        /* As it was asked for. */
   dgm_members members; /* The first holds the centre. */
   bool is_round;       /* Nothing cuts it but its mirrors, which are at right angles. */
   int mirror_count;

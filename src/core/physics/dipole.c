@@ -4,23 +4,52 @@
 #include "core/physics/face.h"
 #include "core/physics/spread.h"
 
-/* The ball's radius in element sizes. A narrower one makes more grid noise; a wider one radiates
- * less like a point, and would itself reach the probes. */
-static const double reach = 1.5;
+/* In element sizes, by order. */
+typedef struct sizing {
+  /* The ball's radius. A narrower one makes more grid noise; a wider one radiates less like a
+   * point, and would itself reach the probes. */
+  double reach[DGM_MAX_ORDER];
+  /* Of a fitted and of a round density: at least the worst that bench/dipole_distance.py finds. */
+  double clearances[2][DGM_MAX_ORDER];
+} sizing;
 
-/* By order, in element sizes: at least the worst that bench/dipole_distance.py finds. */
-static const double clearances[2][DGM_MAX_ORDER] = {
-    {11, 4, 3, 2.7, 2.4, 2, 2, 1.8},       /* A fitted density. */
-    {11, 4, 2.7, 2.2, 2.2, 1.6, 1.5, 1.5}, /* A round one. */
-};
+static const sizing in_tetrahedra = {
+    {1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5},
+    {{11, 4, 3, 2.7, 2.4, 2, 2, 1.8}, {11, 4, 2.7, 2.2, 2.2, 1.6, 1.5, 1.5}}};
+
+/* Prisms and hexahedra hold the gradients of polynomials of their order, and tetrahedra those of
+ * one more. So their static fields need smoother charges. */
+static const sizing in_products = {
+    {4, 3.5, 2.9, 2.6, 2.1, 2, 1.85, 1.65},
+    {{11, 4, 3, 2.7, 2.4, 2, 2, 1.8}, {11, 4, 2.7, 2.2, 2.2, 1.6, 1.5, 1.5}}};
+
+static bool has_products(const dgm_mesh *mesh, const dgm_balls *balls) {
+  for (const dgm_ball *ball = balls->items; ball < balls->items + balls->count; ball++)
+    for (int64_t m = 0; m < ball->members.count; m++)
+      if (dgm_cell_shape(dgm_mesh_block_of(mesh, ball->members.items[m].element)->shape) != DGM_TET)
+        return true;
+  return false;
+}
+
+/* Release the balls on failure too. */
+static dgm_status find_balls(const dgm_problem *problem, const dgm_dipole *dipole, dgm_balls *balls,
+                             const sizing **used) {
+  *used = &in_tetrahedra;
+  DGM_TRY(dgm_balls_find(problem, &dipole->site, (*used)->reach[problem->order - 1], balls));
+  if (!has_products(problem->mesh, balls)) return DGM_OK;
+  dgm_balls_free(balls);
+  *used = &in_products;
+  return dgm_balls_find(problem, &dipole->site, (*used)->reach[problem->order - 1], balls);
+}
 
 dgm_status dgm_dipole_clearance(const dgm_problem *problem, const dgm_dipole *dipole,
                                 double *sizes) {
   dgm_balls balls;
-  const dgm_status status = dgm_balls_find(problem, &dipole->site, reach, &balls);
+  const sizing *used;
+  const dgm_status status = find_balls(problem, dipole, &balls, &used);
   bool is_round = true;
   for (int b = 0; b < balls.count; b++) is_round &= balls.items[b].is_round;
-  *sizes = clearances[is_round][problem->order - 1];
+  *sizes = used->clearances[is_round][problem->order - 1];
   dgm_balls_free(&balls);
   return status;
 }
@@ -89,7 +118,8 @@ static void warn_of_place(const dgm_problem *problem, const dgm_dipole *dipole,
 dgm_status dgm_dipole_add_currents(const dgm_problem *problem, const dgm_references *references,
                                    const dgm_dipole *dipole, dgm_excitation *excitation) {
   dgm_balls balls;
-  dgm_status status = dgm_balls_find(problem, &dipole->site, reach, &balls);
+  const sizing *used;
+  dgm_status status = find_balls(problem, dipole, &balls, &used);
   if (status == DGM_OK) warn_of_place(problem, dipole, &balls);
   for (int b = 0; b < balls.count && status == DGM_OK; b++) {
     double moment[3];

@@ -22,7 +22,7 @@ static dgm_status add_pieces(dgm_spread *spread, const dgm_member *member, dgm_h
 /* The product rule on a cube that is collapsed into the shape. It integrates the bell to about
  * 1e-5; a prism or a hexahedron takes more of the ball than a tetrahedron of its size. */
 static dgm_status make_rule(dgm_spread *spread, dgm_shape shape) {
-  enum { EXTRA = 3, MOST = DGM_MAX_ORDER + 3 + EXTRA };
+  enum { EXTRA = 2, MOST = DGM_MAX_ORDER + 3 + EXTRA };
   spread->order = spread->references->of[shape]->order;
   const int n = (int)dgm_max(spread->order + 3, 7) + (shape == DGM_TET ? 0 : EXTRA);
   double points[MOST], weights[MOST];

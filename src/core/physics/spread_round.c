@@ -12,7 +12,11 @@
 #include "core/base/numbers.h"
 #include "core/physics/spread.h"
 
-enum { TERMS = DGM_BELL_POWER + DGM_MAX_ORDER / 2 + 2, MAX_IMAGES = 1 << DGM_MAX_MIRRORS };
+enum {
+  MOST_MOMENTS = 5,
+  TERMS = DGM_BELL_POWER + MOST_MOMENTS + 1,
+  MAX_IMAGES = 1 << DGM_MAX_MIRRORS
+};
 
 /* Coefficients of the powers of s. */
 typedef struct profile {
@@ -37,11 +41,12 @@ static void fill_density(int n, double c[TERMS]) {
   for (int k = 0; k < TERMS; k++) c[k] /= integral;
 }
 
-/* A radial density has no odd moments; its even ones vanish to beyond the order. */
-static profile profile_of(int order) {
+/* A radial density has no odd moments; enough of its even ones vanish to keep the factor within
+ * 0.1% at ten points per wavelength. That takes one for every 2.65 points along the radius. */
+static profile profile_of(int order, double reach) {
   profile p;
   double bell[TERMS];
-  fill_density(order / 2 + 1, p.w);
+  fill_density((int)fmin(ceil(order * reach / 2.65), MOST_MOMENTS), p.w);
   fill_density(0, bell);
   for (int k = 0; k < TERMS; k++) p.f[k] = (p.w[k] - bell[k]) / (2 * k + 3);
   return p;
@@ -84,7 +89,7 @@ static int reflect(const dgm_ball *ball, const double moment[3], image images[MA
 }
 
 bool dgm_spread_round(dgm_spread *spread, const double moment[3]) {
-  const profile p = profile_of(spread->order);
+  const profile p = profile_of(spread->order, spread->ball->reach);
   image images[MAX_IMAGES];
   const int image_count = reflect(spread->ball, moment, images);
   double caught = 0;
