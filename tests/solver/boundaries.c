@@ -55,12 +55,40 @@ static void sheet_reflects_on_both_sides_and_lets_nothing_through(void **state) 
   }
 }
 
+/* In the mixed column, the sheet parts a hexahedron and prisms from pyramids and tetrahedra. The
+ * tolerance is the error of order 4 in its distorted pyramids. */
+static void sheet_may_lie_on_quadrilaterals_and_between_unlike_shapes(void **state) {
+  (void)state;
+  const layers grids[] = {{.mix = MIX_HEXES, .shuffle = 1}, {.mix = MIX_ALL, .bend = 0.1}};
+  for (int g = 0; g < 2; g++)
+    for (dgm_boundary sheet = DGM_BOUNDARY_PEC; sheet <= DGM_BOUNDARY_PMC; sheet++) {
+      const column c = {vacuum, vacuum, sheet, DGM_BOUNDARY_ABSORBING};
+      const plane_solution solution = sheet == DGM_BOUNDARY_PEC ? at_the_sheet : behind_the_sheet;
+      assert_below(shaped_column_error(options, grids[g], c, solution, 6), 2e-2);
+    }
+}
+
+/* The distorted column scatters a little of the pulse into fields that stay. An end that took its
+ * faces for parallelograms would reflect 3e-3 and more. */
+static void absorbing_end_of_distorted_faces_leaves_only_grid_noise(void **state) {
+  (void)state;
+  const dgm_material glass = {2.25, 1, 0};
+  const column c = {glass, glass, DGM_BOUNDARY_NONE, DGM_BOUNDARY_ABSORBING};
+  const layers grids[] = {{.mix = MIX_HEXES},
+                          {.mix = MIX_HEXES, .bend = 0.15},
+                          {.mix = MIX_PRISMS, .bend = 0.15, .geometry_order = 2}};
+  for (int g = 0; g < 3; g++)
+    assert_below(shaped_column_error(options, grids[g], c, at_the_end, 13), 7e-4);
+}
+
 int main(int argc, char **argv) {
   options = options_from_arguments(argc, argv);
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(pec_inverts_the_echo_and_pmc_does_not),
       cmocka_unit_test(absorbing_end_matches_its_own_material),
       cmocka_unit_test(sheet_reflects_on_both_sides_and_lets_nothing_through),
+      cmocka_unit_test(sheet_may_lie_on_quadrilaterals_and_between_unlike_shapes),
+      cmocka_unit_test(absorbing_end_of_distorted_faces_leaves_only_grid_noise),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

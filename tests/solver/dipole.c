@@ -3,12 +3,9 @@
 #include "core/base/numbers.h"
 #include "support/layers.h"
 
-enum { ORDER = 4, PROBES = 3, ROWS = 200, REACH = 3 };
+enum { ORDER = 4, PROBES = 3, ROWS = 200, COMPARED_ROWS = 60 };
 
 static dgm_options options;
-
-static const int cells[3] = {3, 3, 5};
-static const double probes[PROBES][3] = {{0.3, 2.6, 4.5}, {2.7, 0.5, 4.4}, {2.5, 2.8, 4.3}};
 
 typedef struct source {
   double at[3], direction[3];
@@ -16,15 +13,20 @@ typedef struct source {
 } source;
 
 typedef struct trial {
-  double cell;
+  layers grid;
   dgm_precision precision;
   dgm_material medium;
   dgm_boundary walls;
+  int periodic_axes; /* From x on; the others have those walls. */
   source sources[2];
+  double probes[PROBES][3];
 } trial;
 
-static const trial plain = {
-    1, DGM_DOUBLE, {1, 1, 0}, DGM_BOUNDARY_PEC, {{{1.43, 1.29, 1.16}, {0.48, 0.6, 0.64}, 9}}};
+static const trial plain = {.grid = {.cell = 1, .cells = {3, 3, 5}},
+                            .medium = {1, 1, 0},
+                            .walls = DGM_BOUNDARY_PEC,
+                            .sources = {{{1.43, 1.29, 1.16}, {0.48, 0.6, 0.64}, 9}},
+                            .probes = {{0.3, 2.6, 4.5}, {2.7, 0.5, 4.4}, {2.5, 2.8, 4.3}}};
 
 /* The charge moment sin^6 and its first two derivatives, of which the first is the current. */
 static void pulse(double travel, double duration, double moment[3]) {
@@ -54,23 +56,27 @@ static void add_free_field(const source *s, const double probe[3], double travel
   }
 }
 
-static void add_images(const source *s, dgm_boundary walls, const double probe[3], double travel,
+static void add_images(const trial *t, const source *s, const double probe[3], double travel,
                        double fields[2][3]) {
-  const int span = 2 * REACH + 1;
-  for (int i = 0; i < span * span * span; i++) {
-    const int box[3] = {i % span - REACH, i / span % span - REACH, i / (span * span) - REACH};
-    const double sign = walls == DGM_BOUNDARY_PEC && (box[0] + box[1] + box[2]) % 2 ? -1 : 1;
+  const double sides[3] = {t->grid.cells[0], t->grid.cells[1],
+                           t->grid.cells[2] * (1 - t->grid.thinning)};
+  int spans[3];
+  for (int x = 0; x < 3; x++) spans[x] = 2 * (int)(travel / sides[x]) + 3;
+  for (int i = 0; i < spans[0] * spans[1] * spans[2]; i++) {
     source image = *s;
-    for (int x = 0; x < 3; x++) {
-      image.at[x] = box[x] * cells[x] + (box[x] % 2 ? cells[x] - s->at[x] : s->at[x]);
-      image.direction[x] *= box[x] % 2 ? -sign : sign;
+    for (int x = 0, rest = i; x < 3; rest /= spans[x++]) {
+      const int box = rest % spans[x] - spans[x] / 2;
+      const bool is_mirrored = box % 2 && x >= t->periodic_axes;
+      image.at[x] = box * sides[x] + (is_mirrored ? sides[x] - s->at[x] : s->at[x]);
+      for (int c = 0; c < 3 && is_mirrored; c++)
+        image.direction[c] *= (c == x) == (t->walls == DGM_BOUNDARY_PEC) ? 1 : -1;
     }
     add_free_field(&image, probe, travel, fields);
   }
 }
 
 static double seconds_per_cell(const trial *t) {
-  return t->cell * sqrt(t->medium.eps_r * t->medium.mu_r) / DGM_C0;
+  return t->grid.cell * sqrt(t->medium.eps_r * t->medium.mu_r) / DGM_C0;
 }
 
 static void add_source(scene s, const trial *t, const source *dipole, const char *name) {
@@ -81,21 +87,23 @@ static void add_source(scene s, const trial *t, const source *dipole, const char
     times[i] = travel * seconds_per_cell(t);
     values[i] = moment[1];
   }
-  for (int x = 0; x < 3; x++) at[x] = t->cell * dipole->at[x];
+  for (int x = 0; x < 3; x++) at[x] = t->grid.cell * dipole->at[x];
   const dgm_waveform table = {
       .kind = DGM_WAVEFORM_TABLE, .count = ROWS, .times = times, .values = values};
   assert_ok(s.context, dgm_problem_add_dipole(s.problem, name, at, dipole->direction, &table));
 }
 
 static scene open_trial(const trial *t) {
-  const scene s = layered_scene((layers){.cell = t->cell, .cells = {cells[0], cells[1], cells[2]}});
+  const scene s = layered_scene(t->grid);
   assert_ok(s.context, dgm_problem_set_order(s.problem, ORDER));
   assert_ok(s.context, dgm_problem_set_material(s.problem, NULL, &t->medium));
   assert_ok(s.context, dgm_problem_set_boundary(s.problem, NULL, t->walls));
+  join_sides(s, t->periodic_axes);
   for (int d = 0; d < 2 && t->sources[d].duration > 0; d++)
     add_source(s, t, &t->sources[d], d ? "second" : "first");
   for (int p = 0; p < PROBES; p++) {
-    const double at[3] = {t->cell * probes[p][0], t->cell * probes[p][1], t->cell * probes[p][2]};
+    const double at[3] = {t->grid.cell * t->probes[p][0], t->grid.cell * t->probes[p][1],
+                          t->grid.cell * t->probes[p][2]};
     dgm_resolution resolution;
     assert_ok(s.context, dgm_problem_add_probe(s.problem, (char[]){(char)('a' + p), 0}, at));
     assert_ok(s.context, dgm_problem_get_probe_resolution(s.problem, p, &resolution));
@@ -109,12 +117,12 @@ typedef struct tally {
 } tally;
 
 static void compare_row(const trial *t, const double *row, tally *worst) {
-  const double area = t->cell * t->cell;
+  const double area = t->grid.cell * t->grid.cell;
   const double units[2] = {DGM_Z0 * sqrt(t->medium.mu_r / t->medium.eps_r) / area, 1 / area};
   for (int p = 0; p < PROBES; p++) {
     double exact[2][3] = {{0}};
     for (int d = 0; d < 2 && t->sources[d].duration > 0; d++)
-      add_images(&t->sources[d], t->walls, probes[p], row[0] / seconds_per_cell(t), exact);
+      add_images(t, &t->sources[d], t->probes[p], row[0] / seconds_per_cell(t), exact);
     for (int f = 0; f < 2; f++) {
       for (int x = 0; x < 3; x++) exact[f][x] *= units[f];
       const double error = dgm_distance(exact[f], row + 1 + 6 * p + 3 * f);
@@ -132,12 +140,14 @@ static void check_trial(trial t) {
   dgm_options chosen = options;
   chosen.precision = t.precision;
   dgm_solver *solver = start_solver(s, chosen);
-  assert_ok(s.context, dgm_solver_step(solver, steps_for(solver, 9 * seconds_per_cell(&t))));
+  const int64_t steps = steps_for(solver, 9 * seconds_per_cell(&t));
   tally worst = {0};
-  for (int64_t count = 1; count > 0;) {
+  for (int compared = 0; compared < COMPARED_ROWS; compared++) {
     double row[1 + 6 * PROBES];
-    assert_ok(s.context, dgm_solver_read_samples(solver, 1, row, &count));
-    if (count > 0) compare_row(&t, row, &worst);
+    assert_ok(s.context, dgm_solver_step(solver, steps / COMPARED_ROWS + 1));
+    for (int64_t count = 1; count > 0;)
+      assert_ok(s.context, dgm_solver_read_samples(solver, 1, row, &count));
+    compare_row(&t, row, &worst);
   }
   assert_below(worst.error[0] / worst.peak[0], 0.01);
   assert_below(worst.error[1] / worst.peak[1], 0.01);
@@ -157,7 +167,7 @@ static void fields_are_right_in_metres_and_nanometres_in_both_precisions(void **
   (void)state;
   for (int variant = 0; variant < 4; variant++) {
     trial t = plain;
-    t.cell = variant % 2 ? 1e-9 : 1;
+    t.grid.cell = variant % 2 ? 1e-9 : 1;
     t.precision = variant / 2 ? DGM_SINGLE : DGM_DOUBLE;
     check_trial(t);
   }
@@ -196,6 +206,51 @@ static void overlapping_sources_add_up(void **state) {
   trial t = plain;
   t.sources[1] = (source){{1.7, 1.5, 0.9}, {0, -0.8, 0.6}, 11};
   check_trial(t);
+}
+
+static void fields_are_right_on_prisms_hexahedra_and_pyramids(void **state) {
+  (void)state;
+  for (mix_kind mix = MIX_PRISMS; mix < MIX_COUNT; mix++) {
+    trial t = mix % 2 ? plain : placed(1, 1, 0);
+    t.grid.mix = mix;
+    check_trial(t);
+  }
+}
+
+static void fields_are_right_in_distorted_and_curved_cells(void **state) {
+  (void)state;
+  for (int order = 1; order <= 2; order++) {
+    trial t = plain;
+    t.grid.mix = order == 1 ? MIX_HEXES : MIX_ALL;
+    t.grid.geometry_order = order;
+    t.grid.bend = 0.1;
+    check_trial(t);
+  }
+}
+
+static void dipole_near_or_on_a_periodic_face_reaches_through_it(void **state) {
+  (void)state;
+  for (int is_on = 0; is_on < 2; is_on++) {
+    trial t = is_on ? placed(0, 3, 0.9) : placed(0.2, 2.7, 0.9);
+    t.grid.mix = is_on ? MIX_HEXES : MIX_TETS;
+    t.periodic_axes = 2;
+    check_trial(t);
+  }
+}
+
+static void fields_are_right_in_a_board_of_one_thin_layer(void **state) {
+  (void)state;
+  trial t = plain;
+  t.sources[0] = (source){{1.43, 1.29, 0.03}, {0.48, 0.6, 0.64}, 9};
+  for (int p = 0; p < PROBES; p++) {
+    t.probes[p][0] = 0.3 + 1.2 * p;
+    t.probes[p][1] = 4.9 - 0.1 * p;
+    t.probes[p][2] = 0.05 * p;
+  }
+  for (mix_kind mix = MIX_PRISMS; mix <= MIX_HEXES; mix++) {
+    t.grid = (layers){.cell = 1, .cells = {3, 5, 1}, .mix = mix, .thinning = 0.9};
+    check_trial(t);
+  }
 }
 
 /* Between plates, with magnetic side walls, the integral of eps E over the volume is minus the
@@ -256,6 +311,10 @@ int main(int argc, char **argv) {
       cmocka_unit_test(dipole_on_or_near_a_wall_has_its_image),
       cmocka_unit_test(dipole_near_a_corner_has_all_seven_images),
       cmocka_unit_test(overlapping_sources_add_up),
+      cmocka_unit_test(fields_are_right_on_prisms_hexahedra_and_pyramids),
+      cmocka_unit_test(fields_are_right_in_distorted_and_curved_cells),
+      cmocka_unit_test(dipole_near_or_on_a_periodic_face_reaches_through_it),
+      cmocka_unit_test(fields_are_right_in_a_board_of_one_thin_layer),
       cmocka_unit_test(each_waveform_moves_the_charge_that_its_formula_gives),
       cmocka_unit_test(default_pulse_leaves_no_charge),
   };

@@ -40,6 +40,13 @@ static void matched_impedances_reflect_nothing(void **state) {
   check_fresnel((dgm_material){2, 2, 0}, (dgm_material){1.5, 1.5, 0});
 }
 
+/* The interface is made of seams. The tolerance is the error of order 4 for the shortened pulse. */
+static void interface_between_unlike_shapes_splits_a_pulse_as_fresnel_says(void **state) {
+  (void)state;
+  const column c = {{2.25, 1, 0}, {1, 1.5, 0}, DGM_BOUNDARY_NONE, DGM_BOUNDARY_ABSORBING};
+  assert_below(shaped_column_error(options, (layers){.mix = MIX_ALL}, c, fresnel, 9), 1e-2);
+}
+
 /* Per metre of light travel. */
 static double relaxation_rate(dgm_material m) { return m.sigma * DGM_Z0 / m.eps_r; }
 
@@ -83,6 +90,7 @@ int main(int argc, char **argv) {
       cmocka_unit_test(pulse_entering_a_dielectric_splits_as_fresnel_says),
       cmocka_unit_test(pulse_entering_a_magnetic_medium_splits_as_fresnel_says),
       cmocka_unit_test(matched_impedances_reflect_nothing),
+      cmocka_unit_test(interface_between_unlike_shapes_splits_a_pulse_as_fresnel_says),
       cmocka_unit_test(uniform_field_relaxes_at_sigma_over_eps),
       cmocka_unit_test(good_conductor_shortens_the_step_and_stays_stable),
       cmocka_unit_test(standing_wave_decays_at_half_that_rate),

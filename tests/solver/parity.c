@@ -147,12 +147,12 @@ static void a_run_repeats_to_the_last_bit(void **state) {
   rig_destroy(&r);
 }
 
-static void check_renumbering(rig_recipe recipe, bool driven, double tolerance) {
+static void check_renumbering(rig_recipe recipe, double tolerance) {
   dgm_options options = path;
   outcome outcomes[3];
   for (int seed = 0; seed < 3; seed++) {
     recipe.shuffle = seed;
-    rig r = create_crowded(recipe, driven);
+    rig r = create_crowded(recipe, true);
     outcomes[seed] = run(&r, options, rig_set_mode);
     options.time_step = r.plan.time_step; /* The estimate may vary with the numbering. */
     check_monitors(outcomes[seed], outcomes[0], tolerance);
@@ -164,14 +164,12 @@ static void check_renumbering(rig_recipe recipe, bool driven, double tolerance) 
 static void renumbering_and_turning_the_elements_changes_nothing(void **state) {
   (void)state;
   for (int order = 1; order <= 5; order += 2)
-    check_renumbering(tetrahedra(order, 3), false, round_off(DGM_DOUBLE, order));
-  /* A dipole's quadrature turns with its elements; allow it a fifth of the promised 1%. */
-  check_renumbering(tetrahedra(3, 3), true, 2e-3);
+    check_renumbering(tetrahedra(order, 3), round_off(DGM_DOUBLE, order));
   /* A curved map's nodes are summed from another vertex, and its derivatives lose a digit. */
   for (mix_kind mix = 0; mix < MIX_COUNT; mix++)
     for (mesh_form form = 0; form < FORMS; form++) {
       const int order = 1 + (int)(mix + form) % 3;
-      check_renumbering(shapes(mix, form, order, 2), false, 10 * round_off(DGM_DOUBLE, order));
+      check_renumbering(shapes(mix, form, order, 2), 10 * round_off(DGM_DOUBLE, order));
     }
 }
 

@@ -20,7 +20,12 @@ typedef plane_field (*plane_solution)(const column *, double z, double travel);
 /* A pulse of 1 V/m that is negligible 4 m from its middle. */
 double plane_pulse(double from_middle);
 
-/* Starts from the solution, and returns the largest error of E and of Z0 H at the end, in V/m. */
+/* Starts from the solution, and returns the largest error of E and of Z0 H at the end, in V/m. The
+ * column is one cell of tetrahedra wide, at order 7. */
 double column_error(dgm_options options, column c, plane_solution solution, double travel);
+
+/* The same at order 4, in a column two cells wide that has the grid's shapes and distortion. */
+double shaped_column_error(dgm_options options, layers grid, column c, plane_solution solution,
+                           double travel);
 
 #endif

@@ -1,19 +1,17 @@
 #include "support/layers.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-#include "core/mesh/mesh.h"
+#include "core/mesh/cell.h"
+#include "core/mesh/draft.h"
+#include "core/physics/face.h"
 
-/* The mean of an element's vertices but `skipped`, in cells. */
-static void mean_vertex(const dgm_mesh *box, int32_t element, int skipped, double cell,
-                        double mean[3]) {
-  for (int x = 0; x < 3; x++) {
-    mean[x] = 0;
-    for (int v = 0; v < 4; v++)
-      if (v != skipped) mean[x] += box->xyz[dgm_mesh_nodes(box, element)[v]][x];
-    mean[x] /= cell * (skipped < 0 ? 4 : 3);
-  }
-}
+/* A recipe, and its cells as cubes of a metre. */
+typedef struct layout {
+  layers shape;
+  const dgm_mesh *grid;
+} layout;
 
 static int surface_at(layers shape, const double centre[3]) {
   for (int x = 0; x < 3; x++) {
@@ -23,33 +21,44 @@ static int surface_at(layers shape, const double centre[3]) {
   return fabs(centre[2] - shape.cells_below) < 0.1 && centre[0] > shape.gap ? 7 : 0;
 }
 
-static dgm_mesh *retag(const dgm_mesh *box, layers shape) {
-  const size_t count = (size_t)box->element_count;
-  int32_t *regions = calloc(count, sizeof *regions),
-          *surfaces = calloc(4 * count, sizeof *surfaces);
-  int32_t *triangles = calloc(12 * count, sizeof *triangles);
-  int64_t tagged = 0;
-  for (int32_t e = 0; e < box->element_count; e++) {
-    double centre[3];
-    mean_vertex(box, e, -1, shape.cell, centre);
-    regions[e] = centre[2] < shape.cells_below ? 1 : 2;
-    for (int f = 0; f < 4; f++) {
-      mean_vertex(box, e, f, shape.cell, centre);
-      surfaces[tagged] = surface_at(shape, centre);
-      if (surfaces[tagged] == 0 || dgm_mesh_links(box, e)[f].element > e) continue;
-      for (int c = 0; c < 3; c++)
-        triangles[3 * tagged + c] = dgm_mesh_nodes(box, e)[(f + 1 + c) % 4];
-      tagged++;
-    }
+static void place(layers shape, const double at[3], double point[3]) {
+  double angles[3];
+  for (int x = 0; x < 3; x++) angles[x] = DGM_PI * at[x] / shape.cells[x];
+  for (int x = 0; x < 3; x++) {
+    const double across = cos(2 * angles[(x + 1) % 3] + 0.5) + cos(2 * angles[(x + 2) % 3] + 1) / 2;
+    const double freedom =
+        x == 2 && shape.cells_below ? fmin(1, fabs(at[2] - shape.cells_below)) : 1;
+    point[x] = shape.cell * (at[x] + shape.bend * freedom * sin(angles[x]) * across);
   }
-  dgm_mesh *mesh;
-  assert_ok(box->context, dgm_mesh_create(box->context, box->node_count, box->xyz[0],
-                                          box->element_count, dgm_mesh_nodes(box, 0), regions,
-                                          tagged, triangles, surfaces, 0, &mesh));
-  free(regions);
-  free(surfaces);
-  free(triangles);
-  return mesh;
+  point[2] *= 1 - shape.thinning;
+}
+
+static dgm_status add_element(dgm_draft *draft, const layout *p, int32_t element) {
+  const dgm_mesh_block *block = dgm_mesh_block_of(p->grid, element);
+  int32_t *nodes, vertices[4];
+  DGM_TRY(dgm_draft_add_elements(draft, block->shape, block->order, 1, &nodes));
+  memcpy(nodes, dgm_mesh_nodes(p->grid, element), block->nodes_per_element * sizeof *nodes);
+  double centre[3];
+  dgm_mesh_centre(p->grid, element, centre);
+  DGM_TRY(dgm_draft_tag_element(draft, centre[2] < p->shape.cells_below ? 1 : 2, element));
+  for (int f = 0; f < block->faces_per_element; f++) {
+    dgm_face face;
+    dgm_face_load(&face, p->grid, (dgm_face_link){element, (uint8_t)f, 0});
+    dgm_face_middle(&face, centre);
+    const int surface = surface_at(p->shape, centre);
+    const int size = dgm_mesh_face_vertices(p->grid, element, f, vertices);
+    if (surface) DGM_TRY(dgm_draft_tag_face(draft, surface, vertices, size));
+  }
+  return DGM_OK;
+}
+
+static dgm_status fill(dgm_draft *draft, const void *source) {
+  const layout *p = source;
+  DGM_TRY(dgm_draft_add_nodes(draft, p->grid->node_count));
+  for (int32_t n = 0; n < p->grid->node_count; n++)
+    place(p->shape, p->grid->xyz[n], draft->mesh->xyz[n]);
+  for (int32_t e = 0; e < p->grid->element_count; e++) DGM_TRY(add_element(draft, p, e));
+  return DGM_OK;
 }
 
 static void name_groups(dgm_context *context, dgm_mesh_group *groups, int count,
@@ -60,21 +69,28 @@ static void name_groups(dgm_context *context, dgm_mesh_group *groups, int count,
   }
 }
 
+static const char *const surfaces[] = {"xmin", "xmax", "ymin", "ymax", "zmin", "zmax", "between"};
+
 scene layered_scene(layers shape) {
   scene s;
-  dgm_mesh *box;
-  double far[3];
-  for (int x = 0; x < 3; x++) far[x] = shape.cell * shape.cells[x];
+  const int *n = shape.cells;
+  const mixed_recipe recipe = {.mix = shape.mix,
+                               .cells = {n[0], n[1], n[2]},
+                               .geometry_order = shape.geometry_order,
+                               .shuffle = shape.shuffle};
   assert_int_equal(dgm_context_create(&s.context), DGM_OK);
-  assert_ok(s.context,
-            dgm_mesh_create_box(s.context, (double[3]){0}, far, shape.cells, DGM_TET, &box));
-  s.mesh = retag(box, shape);
-  dgm_mesh_destroy(box);
+  dgm_mesh *grid = mixed_create(s.context, &recipe, &(dgrun_cavity){.size = {n[0], n[1], n[2]}});
+  assert_ok(s.context, dgm_mesh_build(s.context, fill, &(layout){shape, grid}, &s.mesh));
+  dgm_mesh_destroy(grid);
   name_groups(s.context, s.mesh->regions, s.mesh->region_count, (const char *[]){"below", "above"});
-  name_groups(s.context, s.mesh->surfaces, s.mesh->surface_count,
-              (const char *[]){"xmin", "xmax", "ymin", "ymax", "zmin", "zmax", "between"});
+  name_groups(s.context, s.mesh->surfaces, s.mesh->surface_count, surfaces);
   assert_ok(s.context, dgm_problem_create(s.mesh, &s.problem));
   return s;
+}
+
+void join_sides(scene s, int directions) {
+  for (int side = 0; side < 2 * directions; side += 2)
+    assert_ok(s.context, dgm_problem_set_periodic(s.problem, surfaces[side], surfaces[side + 1]));
 }
 
 void assign_defaults(scene s, dgm_boundary between) {

@@ -45,16 +45,18 @@ static dgm_status read_case(dgm_context *context, const char *text, dgm_case **l
 
 static void every_key_reaches_the_problem_in_si_units(void **state) {
   dgm_case *loaded;
-  assert_ok(*state,
-            read_case(*state,
-                      "\ufeffOutputs:\r\n\tprobes: {p: [1, 2, 3 um]}\r\n\tRESONANCES:\r\n" BOX
-                      "order: 5\nprecision: Single\nband: [1.5 GHz, 3e9]\n"
-                      "materials: {1: {eps_r: 2.2, mu_r: 3, sigma: 4 mS/m}}\n"
-                      "boundaries: {xmax: PMC, Default: absorbing}\ntime: {end: 2 us}\n"
-                      "waveform: {sine: {frequency: 1 GHz}}\nsources:\n\ta: {" DIPOLE "}\n"
-                      "\tb: {" DIPOLE ", waveform: {gaussian: {width: 1 ns, carrier: 2 GHz,"
-                      " amplitude: 3 mA m}}}\n",
-                      &loaded));
+  assert_ok(
+      *state,
+      read_case(
+          *state,
+          "\ufeffOutputs:\r\n\tprobes: {p: [1, 2, 3 um]}\r\n\tRESONANCES:\r\n" BOX
+          "order: 5\nprecision: Single\nband: [1.5 GHz, 3e9]\n"
+          "materials: {1: {eps_r: 2.2, mu_r: 3, sigma: 4 mS/m}}\n"
+          "boundaries: {xmax: PMC, Default: absorbing, 3: {Periodic: ymax}}\ntime: {end: 2 us}\n"
+          "waveform: {sine: {frequency: 1 GHz}}\nsources:\n\ta: {" DIPOLE "}\n"
+          "\tb: {" DIPOLE ", waveform: {gaussian: {width: 1 ns, carrier: 2 GHz,"
+          " amplitude: 3 mA m}}}\n",
+          &loaded));
   const dgm_problem *p = dgm_case_get_problem(loaded);
   dgm_options options;
   assert_ok(*state, dgm_case_get_options(loaded, &options));
@@ -63,6 +65,7 @@ static void every_key_reaches_the_problem_in_si_units(void **state) {
   assert_true(dgm_same_material(&p->choices.materials[1], &(dgm_material){2.2, 3, 4e-3}));
   assert_int_equal(p->choices.boundaries[0], 1 + DGM_BOUNDARY_ABSORBING);
   assert_int_equal(p->choices.boundaries[2], 1 + DGM_BOUNDARY_PMC);
+  assert_true(p->choices.passages.items[0].translation[1] == 0.02);
   assert_true(p->probes[0].at[1] == 2e-3 && p->probes[0].at[2] == 3e-6);
   assert_true(p->dipoles[0].site.at[0] == 0.01 && p->dipoles[0].site.at[1] == 0.01);
   const dgm_waveform *sine = &p->dipoles[0].waveform, *gaussian = &p->dipoles[1].waveform;
@@ -86,6 +89,10 @@ static void a_wrong_case_names_its_line_and_cause(void **state) {
       {BOX "boundaries:\n  xmn: pec", "c.yaml:4: boundaries: xmn: the mesh has no surface"},
       {BOX "boundaries: {default: pml}", "pml is not supported in this version"},
       {BOX "boundaries: {default: pec, DEFAULT: pmc}", "repeated"},
+      {BOX "boundaries: {xmin: periodic}", "as in {periodic: xmax}"},
+      {BOX "boundaries: {default: {periodic: xmax}}", "the default boundary cannot be periodic"},
+      {BOX "boundaries:\n  xmin: {periodic: xmax}\n  xmax: pec",
+       "c.yaml:5: boundaries: xmax: surface \"xmax\" (2) is already periodic"},
       {BOX "ports: {}", "c.yaml:3: ports is not supported in this version"},
       {BOX "order: 2\nOrder: 3", "c.yaml:4: \"Order\" is repeated from line 3"},
       {BOX "order: 2.5", "c.yaml:3: order: found 2.5"},

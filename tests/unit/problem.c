@@ -251,6 +251,26 @@ static void resolution_follows_the_local_wavelength_and_nearest_source(void **st
   close_scene(s);
 }
 
+static void thin_element_is_as_coarse_as_its_longest_direction(void **state) {
+  (void)state;
+  for (mix_kind mix = MIX_PRISMS; mix <= MIX_HEXES; mix++)
+    for (int is_tall = 0; is_tall < 2; is_tall++) {
+      const scene s = layered_scene((layers){.cell = 1,
+                                             .cells = {1, 1, 1},
+                                             .mix = mix,
+                                             .shuffle = 2,
+                                             .thinning = is_tall ? -4 : 0.99});
+      dgm_resolution resolution;
+      assert_ok(s.context, dgm_problem_get_resolution(s.problem, &resolution));
+      assert_near(resolution.element_size,
+                  is_tall            ? 5
+                  : mix == MIX_HEXES ? 1
+                                     : (2 + sqrt(2)) / 3,
+                  1e-14);
+      close_scene(s);
+    }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(nearest_name_allows_for_slips_but_not_for_anything),
@@ -265,6 +285,7 @@ int main(void) {
       cmocka_unit_test(one_region_is_vacuum_until_told),
       cmocka_unit_test(names_win_over_the_default_and_a_sheet_has_two_sides),
       cmocka_unit_test(resolution_follows_the_local_wavelength_and_nearest_source),
+      cmocka_unit_test(thin_element_is_as_coarse_as_its_longest_direction),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

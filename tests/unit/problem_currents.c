@@ -46,10 +46,10 @@ static void release(scene s, currents c) {
   close_scene(s);
 }
 
-/* A function of a + b . x: its power of the order, or its cosine. */
+/* A function of a + b . x: a power of it, or with power 0 its cosine. */
 typedef struct field {
   double a, b[3];
-  bool is_wave;
+  int power;
 } field;
 
 /* The integral of Jz times the field as one cell interpolates it. */
@@ -62,7 +62,7 @@ static double cell_integral(const currents *c, int64_t k, field f) {
   double values[DGM_MAX_NODES][3], sum = 0;
   for (int i = 0; i < reference->nodes; i++) {
     const dgm_chart chart = dgm_cell_chart(&map, reference->positions[i]);
-    const double u = f.a + dgm_dot(f.b, chart.point), value = f.is_wave ? cos(u) : pow(u, c->order);
+    const double u = f.a + dgm_dot(f.b, chart.point), value = f.power ? pow(u, f.power) : cos(u);
     for (int d = 0; d < 3; d++) values[i][d] = value * chart.edges[d][2];
   }
   dgm_reference_apply(reference, DGM_FROM_NODES, 3, (double *)values);
@@ -83,11 +83,11 @@ static double field_integral(const currents *c, field f, double floor) {
 }
 
 static double integral(const currents *c, double a, const double b[3], double floor) {
-  return field_integral(c, (field){.a = a, .b = {b[0], b[1], b[2]}}, floor);
+  return field_integral(c, (field){.a = a, .b = {b[0], b[1], b[2]}, .power = c->order}, floor);
 }
 
 static double wave_integral(const currents *c, double k, double crest) {
-  return field_integral(c, (field){-k * crest, {k}, true}, -INFINITY);
+  return field_integral(c, (field){-k * crest, {k}, 0}, -INFINITY);
 }
 
 static double share_above(const currents *c, double floor) {
@@ -204,6 +204,58 @@ static void ball_shrinks_to_a_point_next_to_fine_detail(void **state) {
   release(s, c);
 }
 
+static void moments_are_a_points_on_every_shape(void **state) {
+  (void)state;
+  for (mix_kind mix = MIX_PRISMS; mix < MIX_COUNT; mix++)
+    for (int variant = 0; variant < 2; variant++) {
+      const bool is_fitted = variant % 2;
+      const scene s =
+          layered_scene((layers){.cell = 1, .cells = {6, 6, 6}, .mix = mix, .shuffle = 1});
+      assert_ok(s.context, dgm_problem_set_boundary(s.problem, NULL, DGM_BOUNDARY_ABSORBING));
+      assert_ok(s.context, dgm_problem_set_order(s.problem, mix == MIX_HEXES ? 7 : 4));
+      const double at[3] = {is_fitted ? 0 : 3.1, is_fitted ? 0.2 : 2.9, 3.05};
+      const currents c = build(s, at, up);
+      check_moments(&c, at, is_fitted);
+      release(s, c);
+    }
+}
+
+/* Its geometry has order 2, so that cells of order 3 hold a field that grows linearly with z, in
+ * which the dipole's height shows. The sheet is the parabola z = 2 + (x - 2)^2 / 10. */
+static scene curved_scene(mix_kind mix) {
+  layers grid = cube;
+  grid.mix = mix;
+  grid.geometry_order = 2;
+  const scene s = layered_scene(grid);
+  for (int32_t n = 0; n < s.mesh->node_count; n++)
+    s.mesh->xyz[n][2] += pow(s.mesh->xyz[n][0] - 2, 2) / 10;
+  assign_defaults(s, DGM_BOUNDARY_PEC);
+  return s;
+}
+
+static double share_in(const currents *c, const dgm_mesh_group *region) {
+  double sum = 0;
+  for (int64_t k = 0; k < c->excitation.current_count; k++)
+    for (int64_t i = 0; i < region->count; i++)
+      if (region->elements[i] == c->excitation.currents[k].element)
+        sum += cell_integral(c, k, (field){.a = 1, .power = 1});
+  return sum;
+}
+
+/* The parabola is 0.021 below its chord there, and 2.049 high. */
+static void curved_sheet_parts_the_current_at_its_true_place(void **state) {
+  (void)state;
+  for (mix_kind mix = 0; mix < MIX_COUNT; mix++)
+    for (int h = 0; h < 3; h++) {
+      const scene s = curved_scene(mix);
+      const double at[3] = {2.7, 1.8, 2.049 + 1e-4 * (h - 1)};
+      const currents c = build(s, at, up);
+      assert_near(share_in(&c, &s.mesh->regions[1]), 0.5 * h, 1e-8);
+      assert_near(field_integral(&c, (field){.b = {0, 0, 1}, .power = 1}, -INFINITY), at[2], 1e-8);
+      release(s, c);
+    }
+}
+
 typedef struct listener {
   const char *words;
   int heard;
@@ -212,6 +264,34 @@ typedef struct listener {
 static void listen_for(void *user, dgm_log_level level, const char *text) {
   listener *l = user;
   l->heard += level == DGM_LOG_WARNING && strstr(text, l->words);
+}
+
+static void dipole_along_a_curved_wall_is_warned_of(void **state) {
+  (void)state;
+  for (int is_along = 0; is_along < 2; is_along++) {
+    const scene s = curved_scene(MIX_HEXES);
+    listener l = {"radiates nothing", 0};
+    assert_ok(s.context, dgm_context_set_log(s.context, listen_for, &l));
+    release(s, build(s, (double[]){2.7, 1.8, 0.049}, (double[]){1, 0, is_along ? 0.14 : 0.1}));
+    assert_int_equal(l.heard, is_along);
+  }
+}
+
+/* It acts as a point on a periodic wave, here of ten points per wavelength. */
+static void ball_wraps_round_a_periodic_layer_however_thin(void **state) {
+  (void)state;
+  for (int is_thin = 0; is_thin < 2; is_thin++) {
+    const scene s = layered_scene((layers){
+        .cell = 1, .cells = {4, 4, 1}, .mix = MIX_PRISMS, .thinning = is_thin ? 0.9999 : 0.5});
+    join_sides(s, 3);
+    const currents c = build(s, (double[]){0.1, 3.8, 0}, up);
+    assert_true(c.excitation.current_count <= s.mesh->element_count);
+    assert_near(share_above(&c, -INFINITY), 1, 5e-5);
+    assert_near(wave_integral(&c, DGM_PI / 2, 0.1), 1, 5e-3);
+    /* What has passed x = 0 is back near x = 4. */
+    assert_true(field_integral(&c, (field){.b = {1}, .power = 1}, -INFINITY) > 0.3);
+    release(s, c);
+  }
 }
 
 static void dipole_that_its_wall_cancels_is_warned_of(void **state) {
@@ -243,15 +323,21 @@ static void waveform_that_starts_with_a_jump_is_warned_of(void **state) {
   }
 }
 
-/* Below order 3 the interpolation of the wave would hide the answer. */
-static void spread_costs_under_a_thousandth_at_ten_points_per_wavelength(void **state) {
+/* Below order 3 the interpolation of the wave would hide the answer. In hexahedra of order 3, where
+ * the elements are largest against the wave, a little more is left. */
+static void spread_costs_a_thousandth_at_ten_points_per_wavelength(void **state) {
   (void)state;
-  const double at[3] = {2.01, 1.98, 2.03}, size = (3 + 2 * sqrt(2) + sqrt(3)) / 6;
-  for (int order = 3; order <= DGM_MAX_ORDER; order++) {
-    const scene s = walled_scene(DGM_BOUNDARY_PEC);
+  for (int variant = 0; variant < 12; variant++) {
+    const int order = 3 + variant / 2, side = variant % 2 ? 6 : 4;
+    const double at[3] = {side / 2.0 + 0.01, side / 2.0 - 0.02, side / 2.0 + 0.03};
+    const double size = variant % 2 ? 1 : (3 + 2 * sqrt(2) + sqrt(3)) / 6;
+    const scene s = layered_scene((layers){
+        .cell = 1, .cells = {side, side, side}, .mix = variant % 2 ? MIX_HEXES : MIX_TETS});
+    assert_ok(s.context, dgm_problem_set_boundary(s.problem, NULL, DGM_BOUNDARY_PEC));
     assert_ok(s.context, dgm_problem_set_order(s.problem, order));
     const currents c = build(s, at, up);
-    assert_near(wave_integral(&c, 2 * DGM_PI * order / (10 * size), at[0]), 1, 1e-3);
+    assert_near(wave_integral(&c, 2 * DGM_PI * order / (10 * size), at[0]), 1,
+                variant == 1 ? 1.5e-3 : 1e-3);
     release(s, c);
   }
 }
@@ -274,9 +360,13 @@ int main(void) {
       cmocka_unit_test(current_keeps_to_its_side_of_a_sheet_or_interface_and_on_one_is_halved),
       cmocka_unit_test(current_does_not_creep_round_the_edge_of_a_sheet),
       cmocka_unit_test(ball_shrinks_to_a_point_next_to_fine_detail),
+      cmocka_unit_test(moments_are_a_points_on_every_shape),
+      cmocka_unit_test(curved_sheet_parts_the_current_at_its_true_place),
+      cmocka_unit_test(dipole_along_a_curved_wall_is_warned_of),
+      cmocka_unit_test(ball_wraps_round_a_periodic_layer_however_thin),
       cmocka_unit_test(dipole_that_its_wall_cancels_is_warned_of),
       cmocka_unit_test(waveform_that_starts_with_a_jump_is_warned_of),
-      cmocka_unit_test(spread_costs_under_a_thousandth_at_ten_points_per_wavelength),
+      cmocka_unit_test(spread_costs_a_thousandth_at_ten_points_per_wavelength),
       cmocka_unit_test(pulse_without_a_band_is_refused),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
