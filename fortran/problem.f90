@@ -10,8 +10,8 @@ module dgmaxwell_problem
   private
   public :: dgm_problem_create, dgm_problem_destroy, dgm_problem_set_order, dgm_problem_set_band, &
     dgm_problem_set_end_time, dgm_problem_set_material, dgm_problem_set_boundary, &
-    dgm_problem_add_dipole, dgm_problem_add_probe, dgm_problem_request_resonances, &
-    dgm_problem_get_resolution, dgm_problem_get_probe_resolution
+    dgm_problem_set_periodic, dgm_problem_add_dipole, dgm_problem_add_probe, &
+    dgm_problem_request_resonances, dgm_problem_get_resolution, dgm_problem_get_probe_resolution
 
   integer, parameter, public :: DGM_MAX_ORDER = 8
   integer, parameter, public :: DGM_BOUNDARY_NONE = 0, DGM_BOUNDARY_PEC = 1, DGM_BOUNDARY_PMC = 2, &
@@ -76,6 +76,13 @@ module dgmaxwell_problem
       type(c_ptr), value :: problem
       type(c_ptr), value :: surface ! char
       integer(c_int), value :: boundary
+    end function
+
+    integer(c_int) function problem_set_periodic_c(problem, surface, other) &
+      bind(C, name="dgm_problem_set_periodic")
+      import
+      type(c_ptr), value :: problem
+      character(kind=c_char), intent(in) :: surface(*), other(*)
     end function
 
     integer(c_int) function problem_add_dipole_c(problem, name, at, direction, waveform) &
@@ -174,6 +181,14 @@ contains
     character(kind=c_char), allocatable, target :: copy(:)
     call report(problem, problem_set_boundary_c(problem%ptr, c_text_or_null(surface, copy), &
       int(boundary, c_int)), status)
+  end subroutine
+
+  subroutine dgm_problem_set_periodic(problem, surface, other, status)
+    type(dgm_problem), intent(in) :: problem
+    character(*), intent(in) :: surface, other
+    integer, intent(out), optional :: status
+    call report(problem, problem_set_periodic_c(problem%ptr, c_text(surface), c_text(other)), &
+      status)
   end subroutine
 
   subroutine dgm_problem_add_dipole(problem, name, at, direction, waveform, status)

@@ -26,6 +26,7 @@ program stepping
 
   call fields_go_to_the_elements_named()
   call materials_go_to_the_regions_tagged()
+  call periodic_sides_keep_a_uniform_field()
   call no_sample_is_lost_between_sink_and_buffer()
   call a_table_and_the_host_drive_alike()
 
@@ -78,6 +79,22 @@ contains
     call dgm_solver_get_energy(b%solver, joules)
     ! EPS0 has 8 digits.
     call check(abs(joules/(EPS0/2*3*(1 + 4*2)/6) - 1) < 1e-7, 'the energy is eps E**2 / 2')
+    call finish(b)
+  end subroutine
+
+  subroutine periodic_sides_keep_a_uniform_field()
+    type(box) :: b
+    real(dp) :: e(3, 10, 6)
+    call make_box(b)
+    call dgm_problem_set_periodic(b%problem, 'xmin  ', 'xmax')
+    call dgm_problem_set_periodic(b%problem, 'ymax', '3   ')
+    call start(b)
+    e = 0
+    e(3, :, :) = 1
+    call dgm_solver_set_fields(b%solver, e)
+    call dgm_solver_step(b%solver, 10)
+    call dgm_solver_get_fields(b%solver, e)
+    call check(all(abs(e(3, :, :) - 1) < 1e-12), 'no metal side has shorted the field')
     call finish(b)
   end subroutine
 
