@@ -78,8 +78,10 @@ void dgm_print_bare_case(const dgm_mesh *mesh, FILE *stream) {
       stream);
   for (int r = 0; r < mesh->region_count; r++)
     if (mesh->regions[r].count > 0) print_group(mesh, DGM_REGION, &mesh->regions[r], "{}", stream);
-  fputs("  default: {}  # Elements in no region above.\n\nboundaries:  # pec, pmc or absorbing.\n",
-        stream);
+  fputs(
+      "  default: {}  # Elements in no region above.\n\nboundaries:  # pec, pmc, absorbing or "
+      "{periodic: OTHER}.\n",
+      stream);
   print_surfaces(mesh, stream);
   fputs(
       "  default: pec  # Exterior faces in no surface above.\n\n"
