@@ -173,8 +173,10 @@ static void the_step_is_near_that_limit_on_every_shape(void **state) {
       {"distorted", {.order = 2, .cells = {3, 3, 2}, .jitter = 0.2, .shuffle = 1}, MEDIA},
       {"thin", {.order = 1, .cells = {2, 2, 12}, .warp = 0.3, .geometry_order = 2}, VACUUM},
       {"ball of", {.order = 2, .cells = {2, 2, 2}, .is_ball = true, .geometry_order = 3}, VACUUM},
+      {"distorted", {.order = 7, .cells = {2, 1, 2}, .jitter = 0.2}, VACUUM},
+      {"too large to estimate whole", {.order = 2, .cells = {14, 14, 14}, .jitter = 0.15}, VACUUM},
   };
-  for (size_t i = 0; i < sizeof specimens / sizeof *specimens; i++)
+  for (size_t i = 0; i < (is_long ? sizeof specimens / sizeof *specimens : 4); i++)
     for (specimen s = specimens[i]; s.recipe.mix < MIX_COUNT; s.recipe.mix++)
       check_share_by_growth(&s);
 }
@@ -216,8 +218,10 @@ static void the_energy_does_not_grow_in_a_hundred_thousand_steps(void **state) {
        .jitter = 0.2},
   };
   for (size_t i = 0; i < (is_long ? sizeof recipes / sizeof *recipes : 2); i++) {
-    /* Round-off in each of the 1e5 steps: all one way in double, a tenth of that in single. */
-    check_long_run(recipes[i], DGM_DOUBLE, 2e-11);
+    /* Round-off in each of the 1e5 steps: all one way in double, a tenth of that in single. In a
+     * curved cell the scheme conserves a slightly different sum than the energy, so the latter
+     * ripples while modes ring, as those of a ball still do at the end. */
+    check_long_run(recipes[i], DGM_DOUBLE, recipes[i].is_ball ? 1e-5 : 2e-11);
     check_long_run(recipes[i], DGM_SINGLE, 1e-3);
   }
 }
