@@ -12,8 +12,8 @@ static const char *const NODES[] = {
     [DGM_TET] = "000 200 020 002 100 010 110 001 101 011",
     [DGM_PRISM] = "000 200 020 002 202 022 100 010 110 001 101 201 011 111 021 102 012 112",
     [DGM_HEX] =
-        "000 200 220 020 002 202 222 022 100 010 110 210 120 001 101 201 011 111 211 021 121 221 "
-        "102 012 112 212 122"};
+        ("000 200 220 020 002 202 222 022 100 010 110 210 120 001 101 201 011 111 211 021 121 221 "
+         "102 012 112 212 122")};
 static const int SIZES[][2] = {[DGM_TET] = {4, 10}, [DGM_PRISM] = {6, 18}, [DGM_HEX] = {8, 27}};
 
 /* Where each element's axes end, from its cell's lowest corner: the bits stand for x, y and z. */

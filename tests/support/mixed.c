@@ -2,7 +2,6 @@
 #include "support/mixed.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "core/base/hash_map.h"
 #include "core/base/list.h"
@@ -159,7 +158,7 @@ static piece turn(const piece *p, uint64_t seed) {
     for (int v = 0; v < count; v++) {
       turned.vertices[v] = spot_in(&drawn, topology->corners[v], 1);
       for (int w = 0; w < count; w++)
-        covered |= (unsigned)!memcmp(&turned.vertices[v], &p->vertices[w], sizeof(spot)) << w;
+        covered |= (unsigned)(key_of(turned.vertices[v]) == key_of(p->vertices[w])) << w;
     }
     if (covered == (1U << count) - 1) return turned;
   }
