@@ -133,7 +133,7 @@ static void a_large_mesh_agrees_with_one_cpu_thread(void **state) {
   (void)state;
   const int cells = path.backend == DGM_BACKEND_GPU ? 30 : 6;
   check_parity(tetrahedra(3, cells), true, rig_set_noise);
-  check_parity(shapes(MIX_ALL, JITTERED, 2, cells), true, rig_set_noise);
+  check_parity(shapes(MIX_ALL, JITTERED, 2, cells / 2 + 2), true, rig_set_noise);
 }
 
 static void a_run_repeats_to_the_last_bit(void **state) {

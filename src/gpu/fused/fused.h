@@ -29,8 +29,7 @@ typedef struct dgm_fused_operator {
   void *entries;
   /* A tetrahedron's elevation is banded. Byte p bounds the chunks that part p depends on. */
   uint64_t first_chunks, end_chunks;
-  int blocks_ahead;    /* How far ahead a block fetches, where it does. */
-  bool is_sparse_grid; /* Too few blocks for one to find the entries in its cache. */
+  int blocks_ahead; /* How far ahead a block fetches, where it does. */
 } dgm_fused_operator;
 
 struct dgm_fused {

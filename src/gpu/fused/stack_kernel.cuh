@@ -269,19 +269,26 @@ dgm_fused_kernel describe_stack() {
           0};
 }
 
-// As many slots as fit a few warps and a sixth of an H100's shared memory.
+// The more slots a block holds, the more neighbours it finds among them. Take as many as leave a
+// few blocks on an H100's multiprocessor, and then as many blocks as leave each the registers it
+// needs.
 template <class Real, dgm_shape SHAPE, int ORDER, bool CURVED, int SLOTS = 32>
 dgm_fused_kernel describe_fitting_stack() {
   using Trial = Stack<Real, SHAPE, ORDER, CURVED, SLOTS, 1>;
   constexpr int SHARED_BYTES = 227 << 10, REGISTERS = 1 << 16;
-  if constexpr (SLOTS > 1 && (Trial::THREADS > 160 || Trial::SHARED_BYTES > SHARED_BYTES / 4)) {
+  constexpr int MOST_THREADS = ORDER == 2 && !CURVED && sizeof(Real) == 4 ? 288
+                               : CURVED && ORDER >= 4                     ? 96
+                                                                          : 160;
+  if constexpr (SLOTS > 1 &&
+                (Trial::THREADS > MOST_THREADS || Trial::SHARED_BYTES > SHARED_BYTES / 3)) {
     return describe_fitting_stack<Real, SHAPE, ORDER, CURVED, SLOTS / 2>();
   } else {
-    constexpr int WANTED =
-        std::min<int>(255, (2 * Trial::LAYERS + 4 + 4 * CURVED + (ORDER > 4) * 6) * sizeof(Real) + 40 + 8 * Trial::PRISM);
-    constexpr int BLOCKS = std::max(
-        1, std::min(SHARED_BYTES / Trial::SHARED_BYTES, REGISTERS / WANTED / Trial::THREADS));
-    return describe_stack<Stack<Real, SHAPE, ORDER, CURVED, SLOTS, BLOCKS>>();
+    constexpr int PAIRS =
+        Trial::LAYERS + 2 + 2 * CURVED + (ORDER > 4 ? 4 : 0) + (Trial::PRISM && ORDER == 1);
+    constexpr int WANTED = std::min<int>(255, 2 * PAIRS * sizeof(Real) + 40);
+    constexpr int BLOCKS =
+        std::min(SHARED_BYTES / Trial::SHARED_BYTES, REGISTERS / WANTED / Trial::THREADS);
+    return describe_stack<Stack<Real, SHAPE, ORDER, CURVED, SLOTS, std::max(1, BLOCKS)>>();
   }
 }
 

@@ -58,6 +58,7 @@ struct Seat {
   }
 
   __device__ int32_t slot() const { return first_slot + place; }
+  __device__ int first_output() const { return 8 * S::TILES * part + quad; }
 };
 
 // One lane's share of the product of the operator with an element's curl and fluxes.
@@ -145,12 +146,12 @@ DGM_INLINE void project(const Product<S> &product, int tile, Pair<Real> changes[
   }
 }
 
-// Replaces the lane's nodes of the input with the stage's result.
+// Replaces the lane's nodes of the input with the stage's result, but for sources.
 template <class S, class Real>
 DGM_INLINE void update_nodes(const dgm_gpu_tables &tables, const dgm_gpu_stage &stage,
                              const Seat<S> &seat, Product<S> &product, Pair<Real> *slots) {
   const int32_t slot = seat.slot();
-  const int first_node = 8 * S::TILES * seat.part + seat.quad;
+  const int first_node = seat.first_output();
   Pair<Real> *own = slots + seat.place * S::SLOT_PAIRS;
   const auto advance = [&](const Update<Real> &update, int node, Pair<Real> x, Pair<Real> y,
                            Pair<Real> z) {
@@ -190,13 +191,21 @@ DGM_INLINE void update_nodes(const dgm_gpu_tables &tables, const dgm_gpu_stage &
               sums[2][i / 2][i % 2]);
     }
   }
-  for_each_source(tables, stage, medium, slot, [&](double amplitude, const Pair<double> *rates) {
-#pragma unroll
-    for (int i = 0; i < 2 * S::TILES * 3; i++) {
-      const int node = first_node + 4 * (i / 3), at = i % 3 * S::NODES + node;
-      if (node < S::NODES) add_source(amplitude, rates + at, own[at]);
-    }
-  });
+}
+
+template <class S, class Real>
+DGM_INLINE void add_sources(const dgm_gpu_tables &tables, const dgm_gpu_stage &stage,
+                            const Seat<S> &seat, Pair<Real> *slots) {
+  const Medium<Real> medium(tables, seat.slot());
+  Pair<Real> *own = slots + seat.place * S::SLOT_PAIRS;
+  for_each_source(
+      tables, stage, medium, seat.slot(), [&](double amplitude, const Pair<double> *rates) {
+#pragma unroll(S::LOOPS == UNROLLED ? 6 * S::TILES : 3)
+        for (int i = 0; i < 6 * S::TILES; i++) {
+          const int node = seat.first_output() + 4 * (i / 3), at = i % 3 * S::NODES + node;
+          if (node < S::NODES) add_source(amplitude, rates + at, own[at]);
+        }
+      });
 }
 
 template <class S>
@@ -221,20 +230,6 @@ __global__ void __launch_bounds__(S::THREADS, S::BLOCKS)
   const TetFace<Real> face(tables, metric, medium, seat.quad);
   const P *far = find_slot(link / 4, in, S::SLOT_PAIRS, tile.pairs, seat.first_slot, S::SLOTS);
   const P *own = tile.pairs + seat.place * S::SLOT_PAIRS;
-  // The way to a source's rates is four loads long: where a small mesh waits on it, walk it while
-  // the slots arrive.
-  if (!S::FETCHES_AHEAD)
-    for_each_source(tables, stage, medium, seat.slot(), [&](double, const Pair<double> *rates) {
-#pragma unroll 1
-      for (int i = 8 * seat.quad; i < 3 * S::NODES; i += 32)
-        asm volatile("prefetch.global.L1 [%0];" ::"l"(rates + i));
-    });
-  if (op.is_sparse_grid)
-#pragma unroll 4
-    for (int i = 32 / sizeof(Real) * threadIdx.x;
-         i < (S::CURL_CHUNKS + S::FACE_NODES) * Product<S>::CHUNK_ENTRIES;
-         i += 32 / sizeof(Real) * S::THREADS)
-      asm volatile("prefetch.global.L1 [%0];" ::"l"(static_cast<const Real *>(op.entries) + i));
   tile.finish_loading();
 
   if (S::CURVED)
@@ -246,6 +241,7 @@ __global__ void __launch_bounds__(S::THREADS, S::BLOCKS)
   P *out = static_cast<P *>(stage.out) + int64_t(same_seat.first_slot) * S::SLOT_PAIRS;
   if (stage.accumulate) tile.prefetch(out);
   update_nodes(tables, stage, same_seat, product, tile.pairs);
+  if (stage.amplitudes) add_sources(tables, stage, Seat<S>(stage), tile.pairs);
   tile.store(out, stage.accumulate);
 #endif
 }
