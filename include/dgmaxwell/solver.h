@@ -60,7 +60,7 @@ typedef struct dgm_solver dgm_solver;
 typedef void (*dgm_samples_fn)(void *user, int64_t count, const double *rows);
 
 /** Check and discretise the problem, choose the time step and plan the memory. This allocates no
- *  fields and works without a GPU, whichever back end is asked for.
+ *  fields, and a build with CUDA can plan for a GPU that is not there.
  *  @param problem  Borrowed, and not to be changed while the solver lives.
  *  @param options  NULL for the defaults. */
 DGM_API dgm_status dgm_solver_create(const dgm_problem *problem, const dgm_options *options,

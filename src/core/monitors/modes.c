@@ -14,7 +14,7 @@ typedef struct limits {
 } limits;
 
 static const limits LIMITS[] = {
-    [DGM_DOUBLE] = {1e-6, 16 * DBL_EPSILON, 1e-8}, [DGM_SINGLE] = {1e-5, FLT_EPSILON, 1e-6}};
+    [DGM_DOUBLE] = {1e-6, 16 * DBL_EPSILON, 1e-8}, [DGM_SINGLE] = {1e-5, 16 * FLT_EPSILON, 1e-6}};
 
 /* No resonance is reported with a larger error. */
 static const double WORST_ERROR = 1e-3;

@@ -68,13 +68,22 @@ static dgm_status send_rows(const dgm_solver *solver, int first, int count) {
   return solver->engine->ops->set_amplitudes(solver->engine, first, count, row_at(solver, first));
 }
 
+static bool is_silent(const dgm_solver *solver, int first_row) {
+  for (int i = 0; i < DGM_STAGES * solver->signal_count; i++)
+    if (row_at(solver, first_row)[i] != 0) return false;
+  return true;
+}
+
 /* Waveforms are known ahead, so they fill the whole table at once. */
 dgm_status dgm_send_amplitudes(dgm_solver *solver, const double *host, int *row) {
   *row = first_row_of(solver, solver->steps);
-  if (!host && *row != 0) return DGM_OK;
-  const int steps = host ? 1 : solver->plan.buffered_steps;
-  for (int i = 0; i < steps; i++) tabulate_step(solver, solver->steps + i, host);
-  return send_rows(solver, *row, DGM_STAGES * steps);
+  if (host || *row == 0) {
+    const int steps = host ? 1 : solver->plan.buffered_steps;
+    for (int i = 0; i < steps; i++) tabulate_step(solver, solver->steps + i, host);
+    DGM_TRY(send_rows(solver, *row, DGM_STAGES * steps));
+  }
+  if (is_silent(solver, *row)) *row = DGM_NO_SOURCES;
+  return DGM_OK;
 }
 
 dgm_status dgm_evaluate_rate(dgm_solver *solver, double time, const double *host) {

@@ -14,7 +14,8 @@ dgm_status dgm_check_no_host_signals(const dgm_solver *solver);
 dgm_status dgm_check_host_amplitudes(const dgm_solver *solver, int64_t steps, int signals,
                                      int times, const double *amplitudes);
 
-/* Sees to it that the engine has the next step's rows, which start at `*row`.
+/* Sees to it that the engine has the next step's rows, which start at `*row`; if they
+ * are all zero, that is DGM_NO_SOURCES.
  * `host` is [host signal][start, middle, end], or NULL if there is no such signal. */
 dgm_status dgm_send_amplitudes(dgm_solver *solver, const double *host, int *row);
 

@@ -92,6 +92,9 @@ dgm_status dgm_choose_time_step(dgm_solver *solver, double radius, double wanted
  */
 enum { ROUNDS = 10, MEASURED_ROUNDS = 3, STAGES_PER_ROUND = 20 };
 
+/* Far beyond any physical system, and still clear of overflow in what follows. */
+static const double MAX_RADIUS = 1e100;
+
 dgm_status dgm_iterate_radius(dgm_engine *engine, double *radius, double *seconds_per_stage) {
   const double start = omp_get_wtime();
   double energy, log_radius = 0;
@@ -108,8 +111,8 @@ dgm_status dgm_iterate_radius(dgm_engine *engine, double *radius, double *second
   }
   *seconds_per_stage = (omp_get_wtime() - start) / (ROUNDS * STAGES_PER_ROUND);
   *radius = exp(log_radius);
-  if (!isnormal(*radius))
-    return dgm_fail(engine->context, DGM_ERR_NUMERICS,
+  if (!(*radius > 1 / MAX_RADIUS && *radius < MAX_RADIUS))
+    return dgm_fail(engine->context, DGM_ERR_INPUT,
                     "no time step could be found; check for extreme materials or element sizes");
   return DGM_OK;
 }

@@ -11,10 +11,11 @@ static const double B[2] = {0.15755219957394281, 0.26446261479904986};
 
 dgm_status dgm_rk4_step(dgm_engine *engine, double h, int first_row) {
   for (int k = 0; k < DGM_STAGES; k++) {
-    const dgm_stage stage = {.in = k % 2 ? DGM_SCRATCH : DGM_STATE,
-                             .keep = 1,
-                             .scale = h * (k % 2 ? A[k / 2] : B[k / 2] / A[k / 2]),
-                             .amplitude_row = first_row + k};
+    const dgm_stage stage = {
+        .in = k % 2 ? DGM_SCRATCH : DGM_STATE,
+        .keep = 1,
+        .scale = h * (k % 2 ? A[k / 2] : B[k / 2] / A[k / 2]),
+        .amplitude_row = first_row == DGM_NO_SOURCES ? first_row : first_row + k};
     DGM_TRY(engine->ops->stage(engine, &stage));
   }
   return DGM_OK;

@@ -4,7 +4,8 @@
 
 #include "core/stepping/engine.h"
 
-/* One step of length h. Its amplitudes are in DGM_STAGES rows from `first_row`. */
+/* One step of length h. Its amplitudes are in DGM_STAGES rows from `first_row`, which may be
+ * DGM_NO_SOURCES. */
 dgm_status dgm_rk4_step(dgm_engine *engine, double h, int first_row);
 
 /* A signal's amplitude in each stage, from its values at the step's start, middle and end. */

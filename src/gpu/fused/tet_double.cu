@@ -5,7 +5,7 @@ dgm_fused_kernel dgm_tet_double(int order, bool is_curved) {
   constexpr std::array affine = {
       describe_tet<Shape<double, 1, false, 2, 1, 10, 2, UNROLLED>>,
       describe_tet<Shape<double, 2, false, 2, 1, 8, 2, UNROLLED>>,
-      describe_tet<Shape<double, 3, false, 2, 1, 6, 1, UNROLLED>>,
+      describe_tet<Shape<double, 3, false, 2, 1, 6, 2, UNROLLED>>,
       describe_tet<Shape<double, 4, false, 2, 2, 3, 2, UNROLLED>>,
       describe_tet<Shape<double, 5, false, 1, 2, 4, 2, UNROLLED>>,
       describe_tet<Shape<double, 6, false, 1, 2, 4, 1, ROLLED>>,
@@ -16,7 +16,7 @@ dgm_fused_kernel dgm_tet_double(int order, bool is_curved) {
       describe_tet<Shape<double, 1, true, 2, 1, 8, 2, UNROLLED>>,
       describe_tet<Shape<double, 2, true, 2, 1, 6, 2, UNROLLED>>,
       describe_tet<Shape<double, 3, true, 2, 1, 4, 2, UNROLLED>>,
-      describe_tet<Shape<double, 4, true, 2, 1, 4, 1, ROLLED>>,
+      describe_tet<Shape<double, 4, true, 1, 2, 4, 2, UNROLLED>>,
   };
   if (!is_curved) return affine[order - 1]();
   return order <= int(curved.size()) ? curved[order - 1]() : dgm_fused_kernel{};

@@ -46,7 +46,7 @@ int64_t dgm_tet_entries(dgm_fused *fused, const dgm_gpu_group *group, double *en
   const int points = tet->rule.count, tiles = fused->kernel.parts * fused->kernel.tiles,
             node_tiles = (tet->nodes + 7) / 8;
   const int forward = (curl_chunks(tet) + tet->side_nodes) * tiles * LANES;
-  const int back = group->is_curved ? (points + 3) / 4 * node_tiles * LANES : 0;
+  const int back = group->is_curved ? 2 * tiles * node_tiles * LANES : 0;
   if (!entries) return forward + back;
   bound_chunks(fused, tet);
   for (int i = 0; i < forward; i++) {

@@ -37,7 +37,7 @@ struct Shape {
   static constexpr bool FETCHES_AHEAD = ORDER <= 2;
   using Slots = Tile<Real, SLOTS * SLOT_PAIRS, THREADS>;
 
-  static_assert(DGM_SLOT_ALIGNMENT % SLOTS == 0 && PARTS <= (CURVED ? 1 : DGM_FUSED_MAX_PARTS));
+  static_assert(DGM_SLOT_ALIGNMENT % SLOTS == 0 && PARTS <= DGM_FUSED_MAX_PARTS);
 };
 
 // Where a thread sits. Its indices are read afresh each time, so that none has to stay in a
@@ -104,7 +104,7 @@ DGM_INLINE Product<S> sum_curl_and_fluxes(const dgm_gpu_tables &tables,
 #pragma unroll
   for (int d = 0; d < S::DEPTH; d++) coming[d] = far_trace(d);
 
-  constexpr bool WHOLE = S::PARTS == 1 || (S::LOOPS == UNROLLED && S::PARTS == 2);
+  constexpr bool WHOLE = S::CURVED || S::PARTS == 1 || (S::LOOPS == UNROLLED && S::PARTS == 2);
   const int first_chunk = WHOLE ? 0 : op.first_chunks >> 8 * part & 0xff;
   const int end_chunk = WHOLE ? S::CURL_CHUNKS : op.end_chunks >> 8 * part & 0xff;
   Product<S> product(op, part, first_chunk);
@@ -130,67 +130,66 @@ DGM_INLINE Product<S> sum_curl_and_fluxes(const dgm_gpu_tables &tables,
   return product;
 }
 
-// The changes at one tile of a curved cell's nodes, from those at all of its points.
+// Replaces the lane's nodes of an affine cell with the stage's result, but for sources.
 template <class S, class Real>
-DGM_INLINE void project(const Product<S> &product, int tile, Pair<Real> changes[3][2]) {
-  constexpr int NODE_TILES = (S::NODES + 7) / 8;
-  const Real *entries =
-      product.entries + (S::CURL_CHUNKS + S::FACE_NODES) * Product<S>::CHUNK_ENTRIES + 32 * tile;
+DGM_INLINE void update_affine(const dgm_gpu_tables &tables, const Update<Real> &update,
+                              const Seat<S> &seat, Product<S> &product, Pair<Real> *own) {
+  const Metric<Real> metric = Metric<Real>::of_slot(tables, seat.slot());
+  auto &sums = product.sums;
+  __syncthreads();
 #pragma unroll
-  for (int chunk = 0; chunk < (S::OUTPUTS + 3) / 4; chunk++) {
-    const Real entry = __ldg(entries + 32 * NODE_TILES * chunk);
+  for (int i = 0; i < 2 * S::TILES; i++) {
+    const int node = seat.first_output() + 4 * i;
+    if (node >= S::NODES) break;
+    update.to_change(metric, sums[0][i / 2][i % 2], sums[1][i / 2][i % 2], sums[2][i / 2][i % 2]);
 #pragma unroll
     for (int c = 0; c < 3; c++)
-      Operand<Real>(product.sums[c][chunk / 2][chunk % 2])
-          .template multiply_add<false>(entry, changes[c]);
+      own[c * S::NODES + node] = update.advance(own[c * S::NODES + node], sums[c][i / 2][i % 2]);
   }
 }
 
-// Replaces the lane's nodes of the input with the stage's result, but for sources.
+// The same for a curved cell. Each part's points reach every node, so the parts go round the tiles
+// of nodes one behind the other.
 template <class S, class Real>
-DGM_INLINE void update_nodes(const dgm_gpu_tables &tables, const dgm_gpu_stage &stage,
-                             const Seat<S> &seat, Product<S> &product, Pair<Real> *slots) {
-  const int32_t slot = seat.slot();
-  const int first_node = seat.first_output();
-  Pair<Real> *own = slots + seat.place * S::SLOT_PAIRS;
-  const auto advance = [&](const Update<Real> &update, int node, Pair<Real> x, Pair<Real> y,
-                           Pair<Real> z) {
-    const Pair<Real> change[3] = {x, y, z};
-#pragma unroll
-    for (int c = 0; c < 3; c++)
-      if (node < S::NODES)
-        own[c * S::NODES + node] = update.advance(own[c * S::NODES + node], change[c]);
-  };
-  const Medium<Real> medium(tables, slot);  // Read again, to spare registers in between.
-  const Update<Real> update(tables, stage, medium);
+DGM_INLINE void update_curved(const dgm_gpu_tables &tables, const Update<Real> &update,
+                              const Seat<S> &seat, const dgm_fused_operator &op,
+                              Product<S> &product, Pair<Real> *own) {
+  constexpr int NODE_TILES = (S::NODES + 7) / 8,
+                CHUNKS = S::PARTS == 1 ? (S::OUTPUTS + 3) / 4 : 2 * S::TILES;
+  static_assert(S::PARTS <= NODE_TILES);
   auto &sums = product.sums;
-  if constexpr (S::CURVED) {
 #pragma unroll
-    for (int i = 0; i < (S::OUTPUTS + 3) / 4; i++)
-      update.to_change(
-          {Metric<Real>::points_of(tables, slot) + min(seat.quad + 4 * i, S::OUTPUTS - 1),
-           S::OUTPUTS},
-          sums[0][i / 2][i % 2], sums[1][i / 2][i % 2], sums[2][i / 2][i % 2]);
-    __syncthreads();
-#pragma unroll(S::LOOPS == UNROLLED ? 8 : 1)
-    for (int tile = 0; tile < (S::NODES + 7) / 8; tile++) {
-      Pair<Real> changes[3][2] = {};
-      project(product, tile, changes);
+  for (int i = 0; i < CHUNKS; i++)
+    update.to_change({Metric<Real>::points_of(tables, seat.slot()) +
+                          min(seat.first_output() + 4 * i, S::OUTPUTS - 1),
+                      S::OUTPUTS},
+                     sums[0][i / 2][i % 2], sums[1][i / 2][i % 2], sums[2][i / 2][i % 2]);
+  const Real *entries = static_cast<const Real *>(op.entries) +
+                        (S::CURL_CHUNKS + S::FACE_NODES) * Product<S>::CHUNK_ENTRIES +
+                        32 * NODE_TILES * CHUNKS * seat.part + threadIdx.x % 32;
+#pragma unroll(S::LOOPS == UNROLLED ? NODE_TILES : 1)
+  for (int round = 0; round < NODE_TILES; round++) {
+    const int tile = (round + seat.part) % NODE_TILES;
+    Pair<Real> changes[3][2] = {};
 #pragma unroll
-      for (int i = 0; i < 2; i++)
-        advance(update, first_node + 8 * tile + 4 * i, changes[0][i], changes[1][i], changes[2][i]);
+    for (int i = 0; i < CHUNKS; i++) {
+      const Real entry = __ldg(entries + 32 * (NODE_TILES * i + tile));
+#pragma unroll
+      for (int c = 0; c < 3; c++)
+        Operand<Real>(sums[c][i / 2][i % 2]).template multiply_add<false>(entry, changes[c]);
     }
-  } else {
-    const Metric<Real> metric = Metric<Real>::of_slot(tables, slot);
-    __syncthreads();
+    if (round == 0 || S::PARTS > 1) __syncthreads();
+    const bool is_first = seat.part == min(tile, S::PARTS - 1);
 #pragma unroll
-    for (int i = 0; i < 2 * S::TILES; i++) {
-      if (first_node + 4 * i >= S::NODES) break;
-      update.to_change(metric, sums[0][i / 2][i % 2], sums[1][i / 2][i % 2], sums[2][i / 2][i % 2]);
-      advance(update, first_node + 4 * i, sums[0][i / 2][i % 2], sums[1][i / 2][i % 2],
-              sums[2][i / 2][i % 2]);
+    for (int i = 0; i < 6; i++) {
+      const int node = 8 * tile + 4 * (i / 3) + seat.quad;
+      Pair<Real> &field = own[i % 3 * S::NODES + node];
+      if (node < S::NODES)
+        field =
+            is_first ? update.advance(field, changes[i % 3][i / 3]) : field + changes[i % 3][i / 3];
     }
   }
+  if (S::PARTS > 1) __syncthreads();
 }
 
 template <class S, class Real>
@@ -240,7 +239,12 @@ __global__ void __launch_bounds__(S::THREADS, S::BLOCKS)
   const Seat<S> same_seat(stage);
   P *out = static_cast<P *>(stage.out) + int64_t(same_seat.first_slot) * S::SLOT_PAIRS;
   if (stage.accumulate) tile.prefetch(out);
-  update_nodes(tables, stage, same_seat, product, tile.pairs);
+  const Update<Real> update(tables, stage, Medium<Real>(tables, same_seat.slot()));
+  P *result = tile.pairs + same_seat.place * S::SLOT_PAIRS;
+  if constexpr (S::CURVED)
+    update_curved(tables, update, same_seat, op, product, result);
+  else
+    update_affine(tables, update, same_seat, product, result);
   if (stage.amplitudes) add_sources(tables, stage, Seat<S>(stage), tile.pairs);
   tile.store(out, stage.accumulate);
 #endif

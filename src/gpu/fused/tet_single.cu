@@ -13,10 +13,10 @@ dgm_fused_kernel dgm_tet_single(int order, bool is_curved) {
       describe_tet<Shape<float, 8, false, 2, 2, 2, 3, ROLLED>>,
   };
   constexpr std::array curved = {
-      describe_tet<Shape<float, 1, true, 4, 1, 8, 3, UNROLLED>>,
+      describe_tet<Shape<float, 1, true, 4, 1, 7, 3, UNROLLED>>,
       describe_tet<Shape<float, 2, true, 2, 1, 8, 3, UNROLLED>>,
       describe_tet<Shape<float, 3, true, 2, 1, 6, 3, UNROLLED>>,
-      describe_tet<Shape<float, 4, true, 2, 1, 4, 5, ROLLED>>,
+      describe_tet<Shape<float, 4, true, 2, 2, 4, 3, UNROLLED>>,
   };
   if (!is_curved) return affine[order - 1]();
   return order <= int(curved.size()) ? curved[order - 1]() : dgm_fused_kernel{};
