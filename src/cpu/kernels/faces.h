@@ -21,9 +21,8 @@ typedef struct cell_block {
   const char *vector; /* The whole input. */
   const dgm_pair *u;  /* This block of it. */
   const uint32_t *links;
-  const dgm_pair *face_metrics;
+  const dgm_pair *metric, *face_metrics;
   const char *media[LANES];
-  dgm_scalar g[6];
   const lookahead *ahead;
 } cell_block;
 
@@ -83,6 +82,17 @@ SIMD_INLINE void find_jump(dgm_shape shape, face_kind kind, const dgm_pair *own,
   }
 }
 
+/* The fourth entry is padding. */
+SIMD_INLINE void find_face_metric(const cell_block *b, int face, dgm_scalar metric[4]) {
+  if (b->shape == DGM_TET) {
+    dgm_scalar g[6];
+    unpack(b->metric, 3, g);
+    dgm_face_metric(face, g, metric);
+  } else {
+    unpack(b->face_metrics + (ptrdiff_t)2 * face, 2, metric);
+  }
+}
+
 SIMD_INLINE void find_flux(const cell_block *b, int face, face_kind kind,
                            face_flux *restrict flux) {
   const int face_offset = face * (MEDIUM_OFFSET(faces[1]) - MEDIUM_OFFSET(faces[0]));
@@ -90,10 +100,7 @@ SIMD_INLINE void find_flux(const cell_block *b, int face, face_kind kind,
   const dgm_pair penalty = gather(b->media, MEDIUM_OFFSET(faces[0].penalty) + face_offset);
   dgm_scalar metric[4];
   far_sides far;
-  if (b->shape == DGM_TET)
-    dgm_face_metric(face, b->g, metric);
-  else
-    unpack(b->face_metrics + (ptrdiff_t)2 * face, 2, metric);
+  find_face_metric(b, face, metric);
   find_far_sides(b, face, &far);
   const dgm_view_pattern *view = own_view(b, face);
   const int64_t components[2] = {view->components[0], view->components[1]};

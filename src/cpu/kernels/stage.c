@@ -107,9 +107,11 @@ SIMD_INLINE void update(const cell_block *b, const dgm_sweep *sweep, dgm_group_i
   const dgm_pair *state = node_at(sweep->state, block * b->pattern->block_bytes);
   dgm_pair *out = node_at(sweep->out, block * b->pattern->block_bytes);
   const bool streams = sweep->streams;
+  dgm_scalar g[6];
+  unpack(b->metric, 3, g);
   for (int i = 0, end = 3 * b->pattern->nodes; i < end; i += 3) {
     dgm_pair rate[3] = {k[i], k[i + 1], k[i + 2]};
-    if (group == DGM_AFFINE) dgm_rate(k + i, b->g, response, rate);
+    if (group == DGM_AFFINE) dgm_rate(k + i, g, response, rate);
     UNROLLED_FOR (int c = 0; c < 3; c++) rate[c] += keep * state[i + c] - loss * b->u[i + c];
     if (streams)
       UNROLLED_FOR (int c = 0; c < 3; c++) stream(out + i + c, rate[c]);
@@ -130,10 +132,10 @@ SIMD_INLINE void step_block(dgm_shape shape, const dgm_sweep *sweep, int64_t blo
       .vector = sweep->in,
       .u = node_at(sweep->in, block * part->pattern->block_bytes),
       .links = part->links + slot * count_faces(shape),
+      .metric = (const dgm_pair *)part->metrics.data + 3 * block,
       .face_metrics = (const dgm_pair *)part->face_metrics.data + block * part->face_metrics.items};
   UNROLLED_FOR (int lane = 0; lane < LANES; lane++)
     b.media[lane] = sweep->media + (int64_t)part->medium_of[slot + lane] * MEDIUM_BYTES;
-  unpack((const dgm_pair *)part->metrics.data + 3 * block, 3, b.g);
   if (shape == DGM_HEX) {
     memset(k, 0, b.pattern->block_bytes);
   } else {
