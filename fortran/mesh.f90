@@ -7,8 +7,9 @@ module dgmaxwell_mesh
   use dgmaxwell_text
   implicit none
   private
-  public :: dgm_mesh_create, dgm_mesh_create_box, dgm_mesh_read, dgm_mesh_write, dgm_mesh_destroy, &
-    dgm_mesh_set_unit, dgm_mesh_set_case, dgm_mesh_get_case, dgm_mesh_get_info, dgm_mesh_get_group
+  public :: dgm_mesh_create, dgm_mesh_create_mixed, dgm_mesh_create_box, dgm_mesh_read, &
+    dgm_mesh_write, dgm_mesh_destroy, dgm_mesh_set_unit, dgm_mesh_set_case, dgm_mesh_get_case, &
+    dgm_mesh_get_info, dgm_mesh_get_group
 
   integer, parameter, public :: DGM_TET = 0, DGM_PRISM = 1, DGM_HEX = 2, DGM_PYRAMID = 3
   integer, parameter, public :: DGM_SURFACE = 2, DGM_REGION = 3
@@ -43,6 +44,19 @@ module dgmaxwell_mesh
       real(c_double), intent(in) :: xyz(*)
       integer(c_int32_t), intent(in) :: tets(*)
       type(c_ptr), value :: tet_tags, triangles, triangle_tags ! int32_t
+      integer(c_int), value :: first_index
+      type(c_ptr), intent(out) :: mesh
+    end function
+
+    integer(c_int) function mesh_create_mixed_c(context, node_count, xyz, element_count, sizes, &
+      elements, element_tags, face_count, faces, face_tags, first_index, mesh) &
+      bind(C, name="dgm_mesh_create_mixed")
+      import
+      type(c_ptr), value :: context
+      integer(c_int64_t), value :: node_count, element_count, face_count
+      real(c_double), intent(in) :: xyz(*)
+      integer(c_int32_t), intent(in) :: sizes(*), elements(*)
+      type(c_ptr), value :: element_tags, faces, face_tags ! int32_t
       integer(c_int), value :: first_index
       type(c_ptr), intent(out) :: mesh
     end function
@@ -142,6 +156,45 @@ contains
       code = mesh_create_c(context%ptr, size(xyz, 2, c_int64_t), xyz, size(tets, 2, c_int64_t), &
         tets, integers_or_null(tet_tags), int(faces, c_int64_t), integers_or_null(triangles), &
         integers_or_null(triangle_tags), 1_c_int, mesh%ptr)
+    end subroutine
+  end subroutine
+
+  !> xyz(3, nodes), sizes(n) with element_tags(n), elements(sum(sizes)), and faces(4, m) with
+  !> face_tags(m).
+  subroutine dgm_mesh_create_mixed(context, xyz, sizes, elements, mesh, element_tags, faces, &
+    face_tags, status)
+    type(dgm_context), intent(in) :: context
+    real(c_double), intent(in) :: xyz(:, :)
+    integer(c_int32_t), intent(in) :: sizes(:), elements(:)
+    type(dgm_mesh), intent(out) :: mesh
+    integer(c_int32_t), intent(in), optional :: element_tags(:), faces(:, :), face_tags(:)
+    integer, intent(out), optional :: status
+    integer(c_int) :: code
+    integer :: face_count
+    code = DGM_OK
+    face_count = 0
+    call check_shape(context, 'xyz', shape(xyz), [3, ANY_EXTENT], code)
+    if (code == DGM_OK .and. size(elements, 1, c_int64_t) /= sum(abs(int(sizes, c_int64_t)))) &
+      call refuse(context, '`elements` must have as many values as `sizes` adds up to', code)
+    if (present(element_tags)) &
+      call check_shape(context, 'element_tags', shape(element_tags), shape(sizes), code)
+    if (present(faces) .neqv. present(face_tags)) then
+      call refuse(context, 'give both `faces` and `face_tags`, or neither', code)
+    else if (present(faces)) then
+      face_count = size(faces, 2)
+      call check_shape(context, 'faces', shape(faces), [4, ANY_EXTENT], code)
+      call check_shape(context, 'face_tags', shape(face_tags), [face_count], code)
+    end if
+    mesh%context = context%ptr
+    if (code == DGM_OK) call create(element_tags, faces, face_tags)
+    call report(context, code, status)
+  contains
+    subroutine create(element_tags, faces, face_tags)
+      integer(c_int32_t), intent(in), optional, target :: element_tags(*), faces(*), face_tags(*)
+      code = mesh_create_mixed_c(context%ptr, size(xyz, 2, c_int64_t), xyz, &
+        size(sizes, 1, c_int64_t), sizes, elements, integers_or_null(element_tags), &
+        int(face_count, c_int64_t), integers_or_null(faces), integers_or_null(face_tags), 1_c_int, &
+        mesh%ptr)
     end subroutine
   end subroutine
 
