@@ -72,7 +72,7 @@ static void name_groups(dgm_context *context, dgm_mesh_group *groups, int count,
 static const char *const surfaces[] = {"xmin", "xmax", "ymin", "ymax", "zmin", "zmax", "between"};
 
 scene layered_scene(layers shape) {
-  scene s;
+  scene s = {0};
   const int *n = shape.cells;
   const mixed_recipe recipe = {.mix = shape.mix,
                                .cells = {n[0], n[1], n[2]},

@@ -94,7 +94,8 @@ static void surfaces_of_other_counts_or_shapes_are_refused(void **state) {
   (void)state;
   const scene s = layered_scene((layers){.cell = 1, .cells = {3, 3, 3}});
   s.mesh->surfaces[1].count--;
-  assert_refused(s, "xmin", "xmax", "they have 18 and 17 faces; mesh one surface as a copy");
+  assert_refused(s, "xmin", "xmax", "they have 18 and 17 faces; element ");
+  assert_refused(s, "xmax", "xmin", "as Gmsh's Periodic Surface does");
   for (int32_t n = 0; n < s.mesh->node_count; n++) s.mesh->xyz[n][0] *= 1 + s.mesh->xyz[n][2] / 3;
   assert_refused(s, "zmin", "zmax", "they span 3 x 3 x 0 m and 6 x 3 x 0 m");
   close_scene(s);

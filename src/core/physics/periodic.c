@@ -15,8 +15,9 @@ dgm_status dgm_passages_add_pair(const dgm_mesh *mesh, const dgm_mesh_group *sur
                                  const dgm_mesh_group *other, dgm_passages *passages) {
   DGM_TRY(DGM_GROW(mesh->context, passages->items, passages->capacity, passages->count + 2));
   dgm_passage *pair = passages->items + passages->count;
-  pair[0] = (dgm_passage){.from = surface, .to = other};
-  pair[1] = (dgm_passage){.from = other, .to = surface};
+  const bool is_smaller = surface->count < other->count;
+  pair[is_smaller] = (dgm_passage){.from = surface, .to = other};
+  pair[!is_smaller] = (dgm_passage){.from = other, .to = surface};
   const dgm_status status = fill_pair(mesh, pair);
   if (status == DGM_OK)
     passages->count += 2;

@@ -127,9 +127,6 @@ static dgm_status check_outlines(const matching *m) {
                     "they span %g x %g x %g m and %g x %g x %g m, so no translation takes one into "
                     "the other; pair opposite sides of equal shape",
                     spans[0][0], spans[0][1], spans[0][2], spans[1][0], spans[1][1], spans[1][2]);
-  if (m->pair[0].from->count != m->pair[1].from->count)
-    return dgm_fail(context, DGM_ERR_INPUT, "they have %" PRId64 " and %" PRId64 " faces; " REMEDY,
-                    m->pair[0].from->count, m->pair[1].from->count);
   return DGM_OK;
 }
 
@@ -139,9 +136,10 @@ static dgm_status fail_unmatched(const matching *m, dgm_face_link side, const dg
   dgm_face_middle(face, at);
   const double *by = m->pair->translation;
   return dgm_fail(m->mesh->context, DGM_ERR_INPUT,
-                  "element %" PRId64
+                  "they have %" PRId64 " and %" PRId64 " faces; element %" PRId64
                   " has a %s at (%g, %g, %g) m, but there is none with the same "
                   "corners at (%g, %g, %g) m; " REMEDY,
+                  m->pair[0].from->count, m->pair[1].from->count,
                   dgm_mesh_number(m->mesh, side.element),
                   face->size == 3 ? "triangle" : "quadrilateral", at[0], at[1], at[2],
                   at[0] + by[0], at[1] + by[1], at[2] + by[2]);
@@ -200,7 +198,6 @@ static dgm_status match_face(const matching *m, int64_t member) {
 
 static dgm_status match_faces(matching *m) {
   for (int p = 0; p < 2; p++) m->outlines[p] = outline_of(m->mesh, m->pair[p].from);
-  if (m->pair[0].from->count != m->pair[1].from->count) return check_outlines(m);
   const outline *o = m->outlines;
   for (int x = 0; x < 3; x++) {
     m->pair[0].translation[x] = ((o[1].min[x] - o[0].min[x]) + (o[1].max[x] - o[0].max[x])) / 2;

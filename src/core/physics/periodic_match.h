@@ -4,7 +4,8 @@
 
 #include "core/physics/periodic.h"
 
-/* Given the surfaces of both directions and room for their partners, fills in the rest. */
+/* Given the surfaces of both directions and room for their partners, fills in the rest. The first
+ * surface has no fewer faces than the second. */
 dgm_status dgm_periodic_match(const dgm_mesh *mesh, dgm_passage pair[2]);
 
 #endif
