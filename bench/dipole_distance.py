@@ -30,7 +30,8 @@ SPHERES, PROBES_PER_SPHERE = 16, 60
 # By order: the cells along the cube, and the shortest wavelength of the pulse in cells. The mesh
 # resolves that wave to well within the tolerance, so what remains is the error of the source.
 CELLS = {1: 28, 2: 12, 3: 8, 4: 7, 5: 6, 6: 6, 7: 6, 8: 6}
-WIDER_CELLS = {1: 40, 2: 20, 3: 13, 4: 10, 5: 9, 6: 8, 7: 7, 8: 7}  # For prisms and hexahedra.
+# Errors in prisms and hexahedra run along their rows, which must reach well beyond the clearance.
+WIDER_CELLS = {1: 60, 2: 26, 3: 18, 4: 14, 5: 12, 6: 10, 7: 10, 8: 10}
 WAVELENGTH = {1: 40, 2: 16, 3: 8.4, 4: 6.3, 5: 5, 6: 4.2, 7: 3.6, 8: 3.2}
 
 # Barycentric coordinates in the corner of an element near the middle of the cube.

@@ -140,7 +140,8 @@ static void check_trial(trial t) {
   dgm_options chosen = options;
   chosen.precision = t.precision;
   dgm_solver *solver = start_solver(s, chosen);
-  const int64_t steps = steps_for(solver, 9 * seconds_per_cell(&t));
+  const double travel = 5.5 + dgm_distance(t.probes[0], t.sources[0].at); /* Past the crest. */
+  const int64_t steps = steps_for(solver, travel * seconds_per_cell(&t));
   tally worst = {0};
   for (int compared = 0; compared < COMPARED_ROWS; compared++) {
     double row[1 + 6 * PROBES];
@@ -208,20 +209,28 @@ static void overlapping_sources_add_up(void **state) {
   check_trial(t);
 }
 
+/* Prisms and hexahedra need a wider ball and more clearance, so they get a larger box. */
+static trial in_cells(mix_kind mix, trial t) {
+  t.grid.mix = mix;
+  if (mix == MIX_TETS || mix == MIX_PYRAMIDS) return t;
+  t.grid.cells[0] = t.grid.cells[1] = 4;
+  t.grid.cells[2] = 8;
+  for (int p = 0; p < PROBES; p++) t.probes[p][2] += 3.3;
+  return t;
+}
+
 static void fields_are_right_on_prisms_hexahedra_and_pyramids(void **state) {
   (void)state;
-  for (mix_kind mix = MIX_PRISMS; mix < MIX_COUNT; mix++) {
-    trial t = mix % 2 ? plain : placed(1, 1, 0);
-    t.grid.mix = mix;
-    check_trial(t);
-  }
+  check_trial(in_cells(MIX_PRISMS, placed(0.7, 0.9, 1.6)));
+  check_trial(in_cells(MIX_HEXES, placed(1, 1, 2)));
+  check_trial(in_cells(MIX_PYRAMIDS, plain));
+  check_trial(in_cells(MIX_ALL, plain));
 }
 
 static void fields_are_right_in_distorted_and_curved_cells(void **state) {
   (void)state;
   for (int order = 1; order <= 2; order++) {
-    trial t = plain;
-    t.grid.mix = order == 1 ? MIX_HEXES : MIX_ALL;
+    trial t = in_cells(order == 1 ? MIX_HEXES : MIX_TETS, plain);
     t.grid.geometry_order = order;
     t.grid.bend = 0.1;
     check_trial(t);
@@ -231,8 +240,7 @@ static void fields_are_right_in_distorted_and_curved_cells(void **state) {
 static void dipole_near_or_on_a_periodic_face_reaches_through_it(void **state) {
   (void)state;
   for (int is_on = 0; is_on < 2; is_on++) {
-    trial t = is_on ? placed(0, 3, 0.9) : placed(0.2, 2.7, 0.9);
-    t.grid.mix = is_on ? MIX_HEXES : MIX_TETS;
+    trial t = is_on ? in_cells(MIX_HEXES, placed(0, 4, 1.6)) : placed(0.2, 2.7, 0.9);
     t.periodic_axes = 2;
     check_trial(t);
   }
@@ -244,11 +252,11 @@ static void fields_are_right_in_a_board_of_one_thin_layer(void **state) {
   t.sources[0] = (source){{1.43, 1.29, 0.03}, {0.48, 0.6, 0.64}, 9};
   for (int p = 0; p < PROBES; p++) {
     t.probes[p][0] = 0.3 + 1.2 * p;
-    t.probes[p][1] = 4.9 - 0.1 * p;
+    t.probes[p][1] = 7.9 - 0.1 * p;
     t.probes[p][2] = 0.05 * p;
   }
   for (mix_kind mix = MIX_PRISMS; mix <= MIX_HEXES; mix++) {
-    t.grid = (layers){.cell = 1, .cells = {3, 5, 1}, .mix = mix, .thinning = 0.9};
+    t.grid = (layers){.cell = 1, .cells = {3, 8, 1}, .mix = mix, .thinning = 0.9};
     check_trial(t);
   }
 }

@@ -21,7 +21,7 @@ static const sizing in_tetrahedra = {
  * one more. So their static fields need smoother charges. */
 static const sizing in_products = {
     {4, 3.5, 2.9, 2.6, 2.1, 2, 1.85, 1.65},
-    {{11, 4, 3, 2.7, 2.4, 2, 2, 1.8}, {11, 4, 2.7, 2.2, 2.2, 1.6, 1.5, 1.5}}};
+    {{27, 12, 8, 5.7, 5, 4, 3.8, 3.8}, {27, 10, 6, 3.5, 3, 2.8, 2.1, 1.8}}};
 
 static bool has_products(const dgm_mesh *mesh, const dgm_balls *balls) {
   for (const dgm_ball *ball = balls->items; ball < balls->items + balls->count; ball++)
