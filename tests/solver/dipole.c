@@ -224,7 +224,7 @@ static void fields_are_right_on_prisms_hexahedra_and_pyramids(void **state) {
   check_trial(in_cells(MIX_PRISMS, placed(0.7, 0.9, 1.6)));
   check_trial(in_cells(MIX_HEXES, placed(1, 1, 2)));
   check_trial(in_cells(MIX_PYRAMIDS, plain));
-  check_trial(in_cells(MIX_ALL, plain));
+  check_trial(in_cells(MIX_ALL, placed(1.43, 1.29, 0.4)));
 }
 
 static void fields_are_right_in_distorted_and_curved_cells(void **state) {

@@ -89,7 +89,7 @@ scene layered_scene(layers shape) {
 }
 
 void join_sides(scene s, int directions) {
-  for (int side = 0; side < 2 * directions; side += 2)
+  for (int side = 0; side < 6 && side < 2 * directions; side += 2)
     assert_ok(s.context, dgm_problem_set_periodic(s.problem, surfaces[side], surfaces[side + 1]));
 }
 
