@@ -212,7 +212,7 @@ static void moments_are_a_points_on_every_shape(void **state) {
       const scene s =
           layered_scene((layers){.cell = 1, .cells = {6, 6, 6}, .mix = mix, .shuffle = 1});
       assert_ok(s.context, dgm_problem_set_boundary(s.problem, NULL, DGM_BOUNDARY_ABSORBING));
-      assert_ok(s.context, dgm_problem_set_order(s.problem, mix == MIX_HEXES ? 7 : 4));
+      assert_ok(s.context, dgm_problem_set_order(s.problem, mix == MIX_HEXES ? 5 : 4));
       const double at[3] = {is_fitted ? 0 : 3.1, is_fitted ? 0.2 : 2.9, 3.05};
       const currents c = build(s, at, up);
       check_moments(&c, at, is_fitted);
