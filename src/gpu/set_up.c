@@ -22,18 +22,18 @@ static dgm_status choose_paths(dgm_context *context, dgm_gpu_engine *g) {
   for (dgm_gpu_sweep *s = g->sweeps; s < g->sweeps + g->sweep_count && asked != DGM_KERNEL_CUBLAS;
        s++) {
     const dgm_fused_kernel kernel = dgm_fused_kernel_for(&s->group, g->plan.precision);
-    bool fits = kernel.function != NULL;
-    if (fits && has_device)
-      DGM_TRY(dgm_fused_fits(context, &kernel, s->group.reference->shape, &fits));
+    bool fits = true;
+    if (has_device) DGM_TRY(dgm_fused_fits(context, &kernel, s->group.reference->shape, &fits));
     if (!fits) continue;
     s->fused.kernel = kernel;
     g->plan.kernel = DGM_KERNEL_FUSED;
   }
-  if (asked == DGM_KERNEL_FUSED && g->plan.kernel != asked)
-    dgm_log(context, DGM_LOG_WARNING,
-            "no fused kernel of order %d serves these elements on this GPU, so cuBLAS steps them",
-            g->system->order);
-  return DGM_OK;
+  if (asked != DGM_KERNEL_FUSED || g->plan.kernel == asked) return DGM_OK;
+  return dgm_fail(
+      context, DGM_ERR_DEVICE,
+      "this GPU cannot run the fused kernels of order %d, which need enough shared memory and, "
+      "for tetrahedra, code for compute capability 8.0 or later; use the kernel `auto`",
+      g->system->order);
 }
 
 static void lay_out_parts(dgm_gpu_engine *g, dgm_arena *arena) {

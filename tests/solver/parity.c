@@ -77,10 +77,8 @@ static void check_parity(rig_recipe recipe, bool driven, void (*set_fields)(rig 
   for (options.precision = DGM_DOUBLE; options.precision <= DGM_SINGLE; options.precision++) {
     const outcome got = run(&r, options, set_fields);
     assert_int_equal(r.plan.backend, path.backend);
-    const bool has_fused_kernel =
-        order <= 4 || recipe.mix != MIX_TETS || recipe.geometry_order <= 1;
-    if (path.kernel != DGM_KERNEL_AUTO && has_fused_kernel)
-      assert_int_equal(r.plan.kernel, path.kernel);
+
+    if (path.kernel != DGM_KERNEL_AUTO) assert_int_equal(r.plan.kernel, path.kernel);
     const double distance = rig_distance(got.fields, wanted.fields);
     print_message("  order %d, %s: %.1e\n", order, options.precision ? "single" : "double",
                   distance);

@@ -25,9 +25,9 @@ dgm_status dgm_rule_on_simplex(dgm_context *context, int dimension, int order, d
 /* The points of that rule on a triangle or a tetrahedron, for kernels that need it as a constant.
  */
 DGM_CONSTEXPR int dgm_simplex_points(int dimension, int order) {
-  const int symmetric[2][4] = {{3, 6, 12, 16}, {4, 14, 24, 46}};
-  if (order <= 4) return symmetric[dimension - 2][order - 1];
-  return (order + 1) * (order + 1) * (dimension == 3 ? order + 2 : 1);
+  const int triangle[] = {1, 3, 6, 12, 16, 36, 49, 64, 81},
+            tet[] = {1, 4, 14, 24, 46, 81, 168, 204, 304};
+  return (dimension == 2 ? triangle : tet)[order];
 }
 
 /* Every point of `fast`, of that dimension, with every point of `slow` in the next coordinates. */

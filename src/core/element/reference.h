@@ -13,7 +13,7 @@
 enum {
   DGM_CELL_SHAPES = 3, /* The first of dgm_shape. A pyramid is solved as two tetrahedra. */
   DGM_MAX_NODES = 729,
-  DGM_MAX_POINTS = 810,
+  DGM_MAX_POINTS = 729,
   DGM_MAX_FACE_NODES = 81,
   DGM_VIEWS_PER_FACE = 8,
   DGM_NO_COMPONENT = 3,

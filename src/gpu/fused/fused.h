@@ -17,7 +17,7 @@ typedef struct dgm_fused dgm_fused;
 
 /* The kernel for one shape, geometry, order and precision. */
 typedef struct dgm_fused_kernel {
-  const void *function; /* NULL if there is none. */
+  const void *function;
   cudaError_t (*launch)(const dgm_fused *fused, const dgm_gpu_group *group,
                         const dgm_gpu_queue *queue, const dgm_gpu_stage *stage);
   int threads, shared_bytes;

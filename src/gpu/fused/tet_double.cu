@@ -17,7 +17,10 @@ dgm_fused_kernel dgm_tet_double(int order, bool is_curved) {
       describe_tet<Shape<double, 2, true, 2, 1, 6, 2, UNROLLED>>,
       describe_tet<Shape<double, 3, true, 2, 1, 4, 2, UNROLLED>>,
       describe_tet<Shape<double, 4, true, 1, 2, 4, 2, UNROLLED>>,
+      describe_tet<Shape<double, 5, true, 1, 4, 3, 2, ROLLED>>,
+      describe_tet<Shape<double, 6, true, 1, 4, 2, 1, ROLLED>>,
+      describe_tet<Shape<double, 7, true, 1, 7, 1, 2, ROLLED>>,
+      describe_tet<Shape<double, 8, true, 1, 8, 1, 2, ROLLED>>,
   };
-  if (!is_curved) return affine[order - 1]();
-  return order <= int(curved.size()) ? curved[order - 1]() : dgm_fused_kernel{};
+  return (is_curved ? curved : affine)[order - 1]();
 }
