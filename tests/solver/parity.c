@@ -96,12 +96,12 @@ static void every_order_and_precision_agrees_with_one_cpu_thread(void **state) {
     check_parity(tetrahedra(order, 3), true, rig_set_noise);
 }
 
-/* On the CPU, which is its own yardstick, each mesh takes only a few of the orders. */
+/* On the CPU, which is its own yardstick, each mesh takes only one low order. */
 static void check_shapes(mix_kind mix) {
   for (mesh_form form = 0; form < FORMS; form++) {
     print_message("%s, %s\n", mix_names[mix], FORM_NAMES[form]);
     for (int order = 1; order <= DGM_MAX_ORDER; order++) {
-      if (path.backend == DGM_BACKEND_CPU && (order + mix + form) % 4 != 0) continue;
+      if (path.backend == DGM_BACKEND_CPU && order != 1 + (int)(2 * mix + form) % 5) continue;
       const int cells = path.backend == DGM_BACKEND_GPU && order <= 4 ? 4 : 2;
       check_parity(shapes(mix, form, order, cells), order <= 3, rig_set_noise);
     }

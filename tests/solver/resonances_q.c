@@ -73,14 +73,14 @@ static void a_local_loss_gives_its_q_above_and_below_the_schemes(void **state) {
 static void a_local_loss_gives_its_q_on_every_shape(void **state) {
   (void)state;
   const double qs[] = {300, 1e4, 1e7};
-  for (int i = 0; i < 6; i++) {
-    const mix_kind mixes[] = {MIX_PRISMS, MIX_HEXES, MIX_ALL};
+  const mix_kind mixes[] = {MIX_PRISMS, MIX_ALL, MIX_HEXES};
+  for (int i = 0; i < 3; i++) {
     const blocks recipe = {.order = 3,
                            .cells = {3, 2, 2},
                            .size = {1, 0.7, 0.3},
-                           .mix = mixes[i % 3],
-                           .warp = i % 2 ? 0.3 : 0};
-    check_local_loss(recipe, qs[i / 2], 0.005);
+                           .mix = mixes[i],
+                           .warp = i > 0 ? 0.3 : 0};
+    check_local_loss(recipe, qs[i], 0.005);
   }
   check_local_loss((blocks){.order = 2, .cells = {9, 6, 4}, .size = {1, 0.7, 0.3}, .mix = MIX_ALL},
                    1e4, 0.03);

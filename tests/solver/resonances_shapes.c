@@ -21,7 +21,7 @@ static void a_sphere_has_its_modes_and_no_loss(void **state) {
   spectrum s = {.count = 8};
   for (int i = 0; i < s.count; i++) s.frequencies[i] = hertz * (i < 3 ? 2.7437073 : 3.8702386);
   rig r = rig_create((rig_recipe){
-      .order = 3, .cells = {2, 2, 2}, .mix = MIX_ALL, .is_ball = true, .geometry_order = 4});
+      .order = 3, .cells = {2, 2, 2}, .mix = MIX_PRISMS, .is_ball = true, .geometry_order = 4});
   trip t = search(&r, band);
   assert_spectrum(&t, &s, band, 5e-4); /* The mesh's radius is 1e-4 too large. */
   for (int i = 0; i < t.count; i++) assert_true(isinf(t.modes[i].q));

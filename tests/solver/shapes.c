@@ -96,14 +96,14 @@ static int promised_order(const rig_recipe *recipe) {
 /* A rate is right if it is nearer to the promised order than to the one below. The quick tests take
  * one order for each mix, or none, on coarser meshes. */
 static void check_rates(rig_recipe recipe, const int quick_orders[MIX_COUNT]) {
-  static const int QUICK[][2] = {{4, 8}, {4, 6}, {2, 4}, {2, 4}};
-  static const int LONG[][2] = {{12, 16}, {8, 12}, {6, 8}, {6, 8}};
+  static const int CELLS[2][4][2] = {{{4, 8}, {4, 6}, {2, 4}, {2, 4}},
+                                     {{12, 16}, {8, 12}, {6, 8}, {6, 8}}};
   /* At order 4, most of the error in a ball is that of its surface, whose order is 4 too. */
   const int highest = recipe.is_ball ? 3 : 4;
   for (recipe.mix = 0; recipe.mix < MIX_COUNT; recipe.mix++)
     for (recipe.order = 1; recipe.order <= highest; recipe.order++) {
       if (!is_long && recipe.order != quick_orders[recipe.mix]) continue;
-      const int *cells = (is_long ? LONG : QUICK)[recipe.order - 1];
+      const int *cells = CELLS[is_long][recipe.order - 1];
       assert_between(rate_of(recipe, cells[0], cells[1]), promised_order(&recipe) - 0.5, INFINITY);
     }
 }
