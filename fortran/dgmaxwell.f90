@@ -2,16 +2,19 @@
 !> its Fortran form follows from that.
 module dgmaxwell
   use dgmaxwell_case
+  use dgmaxwell_chunk
   use dgmaxwell_context
   use dgmaxwell_driven
   use dgmaxwell_fields
   use dgmaxwell_mesh
+  use dgmaxwell_operator
   use dgmaxwell_problem
   use dgmaxwell_results
   use dgmaxwell_run
   use dgmaxwell_samples
   use dgmaxwell_solver
   use dgmaxwell_status
+  use dgmaxwell_unknowns
   use dgmaxwell_waveform, only: dgm_waveform, DGM_WAVEFORM_PULSE, DGM_WAVEFORM_GAUSSIAN, &
     DGM_WAVEFORM_SINE, DGM_WAVEFORM_TABLE, DGM_WAVEFORM_HOST
   implicit none

@@ -1,5 +1,5 @@
 !> The calls of dgmaxwell/solver.h that deliver the probes' samples. Each C row is a column here:
-!> rows(:, k) is the time, then Ex, Ey, Ez, Hx, Hy, Hz of each probe.
+!> rows(:, k) is the time, then Ex, Ey, Ez, Hx, Hy, Hz of each probe, or an operator's recorded unknowns.
 module dgmaxwell_samples
   use, intrinsic :: iso_c_binding
   use dgmaxwell_binding
@@ -93,6 +93,7 @@ contains
     integer :: status
     call dgm_solver_get_plan(solver, plan, status)
     row_width = ANY_EXTENT
-    if (status == DGM_OK) row_width = 1 + 6*plan%probes
+    if (status /= DGM_OK) return
+    row_width = 1 + merge(6, 1, plan%nodes_per_element > 0)*plan%probes
   end function
 end module

@@ -12,6 +12,7 @@
 #include "dgmaxwell/case.h"
 #include "dgmaxwell/context.h"
 #include "dgmaxwell/mesh.h"
+#include "dgmaxwell/operator.h"
 #include "dgmaxwell/problem.h"
 #include "dgmaxwell/results.h"
 #include "dgmaxwell/run.h"

@@ -56,7 +56,8 @@ typedef struct dgm_plan {
 
 typedef struct dgm_solver dgm_solver;
 
-/** Receives `count` rows of samples: the time, then Ex, Ey, Ez, Hx, Hy, Hz of each probe. */
+/** Receives `count` rows of samples: the time, then Ex, Ey, Ez, Hx, Hy, Hz of each probe, or
+ *  an operator's recorded unknowns. */
 typedef void (*dgm_samples_fn)(void *user, int64_t count, const double *rows);
 
 /** Check and discretise the problem, choose the time step and plan the memory. This allocates no
@@ -111,7 +112,8 @@ DGM_API dgm_status dgm_solver_get_fields(dgm_solver *solver, int64_t first, int6
                                          double *e, double *h);
 
 /** Take the oldest unread samples out of the buffer.
- *  @param rows   [capacity][1 + 6 * probes], as for dgm_samples_fn.
+ *  @param rows   [capacity][1 + 6 * probes], or from an operator [capacity][1 + probes], as for
+ * dgm_samples_fn.
  *  @param count  The rows written; fewer than `capacity` once the buffer is empty. */
 DGM_API dgm_status dgm_solver_read_samples(dgm_solver *solver, int64_t capacity, double *rows,
                                            int64_t *count);

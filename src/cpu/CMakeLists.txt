@@ -1,5 +1,5 @@
 add_library(dgm_cpu OBJECT core.c engine.c fields.c instruction_sets.c matrices.c parts.c pattern.c seams.c
-                           team.c)
+                           team.c operator/engine.c)
 target_link_libraries(dgm_cpu PRIVATE dgm_settings)
 set_property(GLOBAL APPEND PROPERTY DGM_OBJECTS dgm_cpu)
 
@@ -7,7 +7,7 @@ set_property(GLOBAL APPEND PROPERTY DGM_OBJECTS dgm_cpu)
 function(dgm_add_cpu_kernels name vector_bytes)
   foreach(real double float)
     set(target dgm_cpu_${name}_${real})
-    add_library(${target} OBJECT kernels/stage.c)
+    add_library(${target} OBJECT kernels/stage.c operator/kernel.c)
     if(real STREQUAL double)
       target_sources(${target} PRIVATE kernels/energy.c kernels/ghosts.c)
     endif()

@@ -4,11 +4,14 @@
   extern dgm_stage_kernel *const dgm_stages_double_##set[], *const dgm_stages_float_##set[]; \
   dgm_energy_kernel dgm_energy_##set;                                                        \
   dgm_ghost_kernel dgm_fill_ghosts_##set;                                                    \
-  static const dgm_instruction_set set = {name,                                              \
-                                          vector_bytes,                                      \
-                                          {dgm_stages_double_##set, dgm_stages_float_##set}, \
-                                          dgm_energy_##set,                                  \
-                                          dgm_fill_ghosts_##set}
+  dgm_operator_kernel dgm_operator_stage_double_##set, dgm_operator_stage_float_##set;       \
+  static const dgm_instruction_set set = {                                                   \
+      name,                                                                                  \
+      vector_bytes,                                                                          \
+      {dgm_stages_double_##set, dgm_stages_float_##set},                                     \
+      dgm_energy_##set,                                                                      \
+      dgm_fill_ghosts_##set,                                                                 \
+      {dgm_operator_stage_double_##set, dgm_operator_stage_float_##set}}
 
 DEFINE_SET(portable, "portable SIMD", 16);
 #ifdef __x86_64__

@@ -29,17 +29,30 @@ void dgm_blas_close(dgm_blas *blas) {
   if (blas->handle) (void)check(blas, cublasDestroy(blas->handle), "cublasDestroy");
 }
 
+static cublasStatus_t multiply_vectors(const dgm_blas *blas, dgm_precision precision,
+                                       const dgm_product *p) {
+  if (precision == DGM_SINGLE)
+    return cublasSgemvStridedBatched(
+        blas->handle, CUBLAS_OP_T, p->k, p->m, &(float){1}, p->a.values, p->a.leading, p->a.stride,
+        p->b.values, 1, p->b.stride, &(float){0}, p->c.values, 1, p->c.stride, p->count);
+  return cublasDgemvStridedBatched(blas->handle, CUBLAS_OP_T, p->k, p->m, &(double){1}, p->a.values,
+                                   p->a.leading, p->a.stride, p->b.values, 1, p->b.stride,
+                                   &(double){0}, p->c.values, 1, p->c.stride, p->count);
+}
+
 dgm_status dgm_blas_multiply(const dgm_blas *blas, dgm_precision precision,
                              const dgm_product *product) {
   const dgm_product *p = product;
+  if (p->n == 1 && p->transposes_a)
+    return check(blas, multiply_vectors(blas, precision, p), "gemvStridedBatched");
   const bool single = precision == DGM_SINGLE;
   const cudaDataType type = single ? CUDA_R_32F : CUDA_R_64F;
   const float one_single = 1;
   const double one_double = 1, zero = 0; /* Zero reads alike in both precisions. */
   return check(blas,
                cublasGemmStridedBatchedEx(
-                   blas->handle, CUBLAS_OP_N, CUBLAS_OP_N, p->m, p->n, p->k,
-                   single ? (const void *)&one_single : &one_double, p->a.values, type,
+                   blas->handle, p->transposes_a ? CUBLAS_OP_T : CUBLAS_OP_N, CUBLAS_OP_N, p->m,
+                   p->n, p->k, single ? (const void *)&one_single : &one_double, p->a.values, type,
                    p->a.leading, p->a.stride, p->b.values, type, p->b.leading, p->b.stride, &zero,
                    p->c.values, type, p->c.leading, p->c.stride, p->count,
                    single ? CUBLAS_COMPUTE_32F : CUBLAS_COMPUTE_64F, CUBLAS_GEMM_DEFAULT),

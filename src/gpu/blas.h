@@ -26,6 +26,7 @@ typedef struct dgm_batched {
 typedef struct dgm_product {
   int m, n, k, count;
   dgm_batched a, b, c;
+  bool transposes_a; /* It is stored row after row. */
 } dgm_product;
 
 void dgm_blas_lay_out(dgm_blas *blas, dgm_arena *arena);

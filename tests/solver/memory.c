@@ -7,6 +7,7 @@
 #include <sys/mman.h>
 
 #include "core/stepping/solver.h"
+#include "support/foreign.h"
 #include "support/rig.h"
 
 static dgm_options path;
@@ -120,7 +121,40 @@ static void stepping_allocates_nothing(void **state) {
   rig_destroy(&r);
 }
 
+static const foreign_recipe SMALL_OPERATOR = {{{5, {2, 1}}}, .mass = MASS, .kinds = 4};
+
+static void count_rows(void *user, int64_t count, const double *rows) {
+  (void)rows;
+  *(int64_t *)user += count;
+}
+
+static void an_operator_holds_the_same_memory_after_many_steps(void **state) {
+  (void)state;
+  enum { MANY_STEPS = 100000 };
+  foreign f = foreign_create(SMALL_OPERATOR, path);
+  dgm_options options = path;
+  options.time_step = 1e-6; /* The random blocks have modes that grow. */
+  free(foreign_start(&f, options));
+  int64_t rows = 0, peak;
+  assert_ok(f.context, dgm_solver_set_sink(f.solver, count_rows, &rows));
+  assert_ok(f.context, dgm_solver_step(f.solver, 1));
+  assert_ok(f.context, dgm_solver_synchronize(f.solver));
+  const double device = device_bytes();
+  const long before = allocations;
+  assert_ok(f.context, dgm_solver_step(f.solver, MANY_STEPS));
+  assert_ok(f.context, dgm_solver_synchronize(f.solver));
+  assert_true(rows > MANY_STEPS - f.plan.buffered_steps);
+  assert_near(device_bytes(), device, 0);
+  if (path.backend == DGM_BACKEND_CPU) assert_int_equal(allocations, before);
+  assert_ok(f.context, dgm_solver_get_peak_bytes(f.solver, &peak));
+  assert_int_equal(peak, f.plan.planned_bytes);
+  foreign_destroy(&f);
+}
+
 static void live_and_die(void) {
+  foreign f = foreign_create(SMALL_OPERATOR, path);
+  free(foreign_start(&f, path));
+  foreign_destroy(&f);
   rig r = create_busy_box();
   rig_start(&r, path);
   rig_step(&r, 2);
@@ -268,6 +302,7 @@ int main(int argc, char **argv) {
   path = options_from_arguments(argc, argv);
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(stepping_allocates_nothing),
+      cmocka_unit_test(an_operator_holds_the_same_memory_after_many_steps),
       cmocka_unit_test(creating_and_destroying_leaks_nothing),
       cmocka_unit_test(a_sink_gets_every_sample_once),
       cmocka_unit_test(without_a_sink_stepping_waits_for_the_reader),

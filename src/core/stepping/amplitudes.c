@@ -94,5 +94,7 @@ dgm_status dgm_evaluate_rate(dgm_solver *solver, double time, const double *host
   }
   DGM_TRY(send_rows(solver, row, 1));
   const dgm_stage stage = {.in = DGM_STATE, .scale = 1 / solver->seconds, .amplitude_row = row};
-  return solver->engine->ops->stage(solver->engine, &stage);
+  DGM_TRY(solver->engine->ops->stage(solver->engine, &stage));
+  solver->holds_rate = true;
+  return DGM_OK;
 }

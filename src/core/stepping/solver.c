@@ -75,6 +75,7 @@ static dgm_status take_steps(dgm_solver *solver, int64_t steps, const double *ho
   for (int64_t i = 0; i < steps; i++) {
     int row;
     DGM_TRY(dgm_send_amplitudes(solver, host_values ? host + i * host_values : NULL, &row));
+    solver->holds_rate = false;
     DGM_TRY(dgm_rk4_step(solver->engine, h, row));
     solver->steps++;
     DGM_TRY(dgm_probes_sample(solver));

@@ -31,6 +31,7 @@ struct dgm_solver {
   dgm_engine *engine; /* NULL until allocated. */
   int64_t steps;
   double *amplitudes; /* The host's copy of the engine's table. */
+  bool holds_rate;    /* The scratch vector is as dgm_evaluate_rate() left it. */
   dgm_probes probes;
   double *transfer; /* DGM_TRANSFER_VALUES on their way to or from the engine. */
 
@@ -39,7 +40,7 @@ struct dgm_solver {
   const dgm_mesh_ops *mesh_ops;
 
   /* NULL unless it was made from an operator. */
-  const struct dgm_operator_system *operator_system;
+  struct dgm_operator_system *operator_system;
 };
 
 /* Checks the options and starts a solver. The caller fills in the members up to the plan. */
