@@ -17,7 +17,7 @@ typedef struct cpu_engine {
   dgm_cpu_core core;
   const dgm_system *system;
   const dgm_instruction_set *set;
-  dgm_pairs media;
+  dgm_pairs media, extras, tensors;
   dgm_shortcuts shortcuts;
   dgm_cpu_part parts[DGM_CELL_SHAPES]; /* Zero for a shape that the mesh lacks. */
   double *energies;                    /* Of each run of DGM_SLOT_ALIGNMENT slots in a group. */
@@ -38,6 +38,9 @@ static int64_t lay_out(cpu_engine *e, const dgm_plan *plan, dgm_arena *arena) {
   }
   e->media = dgm_pairs_take(arena, single, 1, sizeof(dgm_medium) / sizeof(double[2]),
                             system->medium_count);
+  e->extras = dgm_pairs_take(arena, single, 1, DGM_EXTRA_PAIRS, system->extra_count);
+  e->tensors = dgm_pairs_take(arena, single, 1, sizeof(dgm_tensor) / sizeof(double[2]),
+                              system->tensor_count + 1L);
   e->shortcuts = dgm_take_shortcuts(system, arena);
   DGM_TAKE(arena, e->energies, most_slots / DGM_SLOT_ALIGNMENT);
   return workspace;
@@ -54,6 +57,12 @@ static dgm_status make_plan(dgm_context *context, const dgm_system *system, dgm_
 static void fill_tables(cpu_engine *e) {
   for (int32_t m = 0; m < e->system->medium_count; m++)
     dgm_pairs_set(&e->media, m, (const double *)&e->system->media[m]);
+  for (int32_t m = 0; m < e->system->extra_count; m++)
+    dgm_pairs_set(&e->extras, m, (const double *)e->system->extras[m]);
+  static const dgm_tensor NEUTRAL = {[DGM_MIX] = {[0] = {1, 1}, [4] = {1, 1}, [8] = {1, 1}}};
+  for (int32_t m = 0; m <= e->system->tensor_count; m++)
+    dgm_pairs_set(&e->tensors, m,
+                  (const double *)(m < e->system->tensor_count ? e->system->tensors[m] : NEUTRAL));
   for (int shape = 0; shape < DGM_CELL_SHAPES; shape++)
     if (e->parts[shape].host) dgm_cpu_part_fill(&e->parts[shape], &e->core.team);
 }
@@ -105,6 +114,9 @@ static void step_group(cpu_engine *e, const dgm_stage *stage, dgm_shape shape,
       .part = part,
       .group = group,
       .media = e->media.data,
+      .extras = e->extras.data,
+      .tensors = e->tensors.data,
+      .input = stage->in,
       .in = part->vectors[stage->in].data,
       .state = part->vectors[DGM_STATE].data,
       .out = job.out->data,

@@ -5,13 +5,17 @@
 
 enum { MOST_LANES = 8 };
 
+static int64_t end_of_curved(const dgm_part *host) {
+  return host->groups[DGM_CURVED].first + dgm_round_up(host->groups[DGM_CURVED].count, MOST_LANES);
+}
+
 int64_t dgm_cpu_part_lay_out(dgm_cpu_part *part, const dgm_system *system, dgm_shape shape,
                              bool single, int vector_bytes, dgm_arena *arena) {
   const dgm_part *host = &system->parts[shape];
   const dgm_reference *r = host->reference;
   const int lanes = vector_bytes / (int)(2 * (single ? sizeof(float) : sizeof(double)));
   const int64_t start = arena->used, slots = host->slot_count;
-  const int64_t curved = dgm_round_up(host->groups[DGM_CURVED].count, MOST_LANES);
+  const int64_t curved = end_of_curved(host) - dgm_part_first_curved(host);
   *part = (dgm_cpu_part){.system = system, .host = host};
   DGM_TAKE(arena, part->pattern, 1);
   if (part->pattern) dgm_pattern_fill(r, vector_bytes, part->pattern);
@@ -27,9 +31,11 @@ int64_t dgm_cpu_part_lay_out(dgm_cpu_part *part, const dgm_system *system, dgm_s
   part->face_metrics =
       dgm_pairs_take(arena, single, lanes, host->face_metrics ? 2 * r->faces : 0, slots);
   part->point_metrics = dgm_pairs_take(arena, single, lanes, 3 * r->rule.count, curved);
-  for (int v = 0; v < 2; v++)
+  for (int v = 0; v < 2; v++) {
     part->vectors[v] =
         dgm_pairs_take(arena, single, lanes, 3 * r->nodes, slots + host->ghost_count);
+    part->extras[v] = dgm_pairs_take(arena, single, lanes, 3 * r->nodes, host->extra_slot_count);
+  }
   return workspace;
 }
 
@@ -64,12 +70,20 @@ static void fill_metrics(const dgm_cpu_part *part, int32_t slot) {
              sizeof *host->face_metrics);
     dgm_pairs_set(&part->face_metrics, slot, (const double *)padded);
   }
-  const dgm_group *curved = &host->groups[DGM_CURVED];
-  if (slot < curved->first || slot >= curved->first + dgm_round_up(curved->count, MOST_LANES))
-    return;
+  if (slot < dgm_part_first_curved(host) || slot >= end_of_curved(host)) return;
   double at_points[DGM_MAX_POINTS][6];
   part->system->point_metrics(part->system, r->shape, slot, at_points);
-  dgm_pairs_set(&part->point_metrics, slot - curved->first, (const double *)at_points);
+  dgm_pairs_set(&part->point_metrics, slot - dgm_part_first_curved(host),
+                (const double *)at_points);
+}
+
+/* Of the block that starts with this law. */
+static void clear_extras(const dgm_cpu_part *part, const dgm_law *law) {
+  const int64_t slot_bytes = dgm_pairs_slot_bytes(&part->extras[0]);
+  for (int64_t m = 0; law && m < law->extra_count; m++)
+    for (int v = 0; v < 2; v++)
+      memset((char *)part->extras[v].data + (law->first_slot + DGM_LAW_RUN * m) * slot_bytes, 0,
+             part->extras[v].lanes * slot_bytes);
 }
 
 static void fill_blocks(void *data, int64_t first_block, int64_t end_block) {
@@ -80,6 +94,8 @@ static void fill_blocks(void *data, int64_t first_block, int64_t end_block) {
   const int64_t slot_bytes = dgm_pairs_slot_bytes(&part->vectors[0]);
   for (int v = 0; v < 2; v++)
     memset((char *)part->vectors[v].data + first * slot_bytes, 0, (end - first) * slot_bytes);
+  for (int32_t slot = (int32_t)first; slot < end; slot += lanes)
+    clear_extras(part, dgm_part_law(host, slot));
   for (int32_t slot = (int32_t)first; slot < end; slot++) {
     fill_links(part, slot);
     part->medium_of[slot] = host->medium_of[slot];

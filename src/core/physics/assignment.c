@@ -325,6 +325,10 @@ dgm_status dgm_problem_assign(const dgm_problem *problem, dgm_assignment *assign
 }
 
 void dgm_assignment_free(dgm_assignment *assignment) {
+  for (int32_t m = 0; m < assignment->material_count && assignment->details; m++)
+    free(assignment->details[m].poles);
+  free(assignment->details);
+  free(assignment->stretches);
   free(assignment->materials);
   free(assignment->material_of);
   free(assignment->boundary_of);

@@ -2,6 +2,7 @@
 #ifndef DGM_PHYSICS_PROBLEM_H
 #define DGM_PHYSICS_PROBLEM_H
 
+#include "core/physics/medium.h"
 #include "core/physics/periodic.h"
 #include "dgmaxwell/problem.h"
 
@@ -54,7 +55,18 @@ typedef struct dgm_assignment {
   int32_t *material_of;                  /* [element] */
   uint8_t (*boundary_of)[DGM_MAX_FACES]; /* [element][face]: a dgm_boundary, alike on both sides. */
   const dgm_passages *passages;          /* The problem's. */
+  dgm_details *details;                  /* [material], or NULL if none has any. */
+  int32_t first_stretched;               /* The elements of absorbing layers come last. */
+  dgm_stretch *stretches;                /* [element from there on], or NULL. */
 } dgm_assignment;
+
+/* NULL outside the absorbing layers. */
+static inline const dgm_stretch *dgm_assignment_stretch(const dgm_assignment *assignment,
+                                                        int32_t element) {
+  return assignment->stretches && element >= assignment->first_stretched
+             ? &assignment->stretches[element - assignment->first_stretched]
+             : NULL;
+}
 
 /* Fails if anything is left uncovered. Release the result with dgm_assignment_free() either way. */
 dgm_status dgm_problem_assign(const dgm_problem *problem, dgm_assignment *assignment);

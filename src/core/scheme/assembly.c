@@ -5,6 +5,7 @@
 
 #include "core/base/numbers.h"
 #include "core/scheme/faces.h"
+#include "core/scheme/laws.h"
 #include "core/scheme/media.h"
 #include "core/scheme/ordering.h"
 #include "core/scheme/seams.h"
@@ -91,6 +92,7 @@ static dgm_status fill_part(dgm_assembly *a, dgm_shape shape, dgm_seam_store *se
                   a->system.parts[shape].slot_count));
   fill_slots(a, shape, surroundings);
   dgm_status status = dgm_add_media(a, shape, surroundings);
+  if (status == DGM_OK) status = dgm_add_laws(a, shape);
   if (status == DGM_OK) status = dgm_add_seams(a, shape, surroundings, seams);
   free(surroundings);
   return status;

@@ -4,8 +4,14 @@
 
 #include "core/base/numbers.h"
 #include "core/base/sort.h"
+#include "core/scheme/laws.h"
 
-enum { AXIS_BITS = 18, CURVE_BITS = 3 * AXIS_BITS };
+enum {
+  AXIS_BITS = 18,
+  CURVE_BITS = 3 * AXIS_BITS,
+  EXTRA_BITS = 5,
+  GROUP_SHIFT = CURVE_BITS + EXTRA_BITS
+};
 
 /* Skilling, "Programming the Hilbert curve" (2004). */
 static uint64_t hilbert_index(uint32_t cell[3]) {
@@ -38,21 +44,27 @@ static cube cube_around(const dgm_mesh *mesh) {
   return c;
 }
 
-/* The part and group in the high bits, and the place on the curve below. */
-static uint64_t sort_key(const dgm_mesh *mesh, const cube *c, int32_t element) {
+/* From the high bits down: part, group, the number of extra variables, and the place on the curve.
+ */
+static uint64_t sort_key(const dgm_discretisation *d, const cube *c, int32_t element) {
+  const dgm_mesh *mesh = d->problem->mesh;
   double centre[3];
   dgm_mesh_centre(mesh, element, centre);
   uint32_t cell[3];
   for (int x = 0; x < 3; x++) cell[x] = (uint32_t)((centre[x] - c->corner[x]) * c->cells_per_metre);
   const uint64_t shape = dgm_cell_shape(dgm_mesh_block_of(mesh, element)->shape);
-  const uint64_t group = dgm_mesh_is_affine(mesh, element) ? DGM_AFFINE : DGM_CURVED;
-  return (shape * DGM_GROUPS + group) << CURVE_BITS | hilbert_index(cell);
+  static const uint64_t GROUPS[2][2] = {{DGM_CURVED, DGM_RICH_CURVED},
+                                        {DGM_AFFINE, DGM_RICH_AFFINE}};
+  const uint64_t group =
+      GROUPS[dgm_mesh_is_affine(mesh, element)][dgm_is_rich(&d->assignment, element)];
+  const uint64_t extras = dgm_count_extras(&d->assignment, element) % (1 << EXTRA_BITS);
+  return (shape * DGM_GROUPS + group) << GROUP_SHIFT | extras << CURVE_BITS | hilbert_index(cell);
 }
 
-static dgm_shape shape_of(uint64_t key) { return (dgm_shape)((key >> CURVE_BITS) / DGM_GROUPS); }
+static dgm_shape shape_of(uint64_t key) { return (dgm_shape)((key >> GROUP_SHIFT) / DGM_GROUPS); }
 
 static dgm_group *group_of(dgm_assembly *a, uint64_t key) {
-  return &a->system.parts[shape_of(key)].groups[(key >> CURVE_BITS) % DGM_GROUPS];
+  return &a->system.parts[shape_of(key)].groups[(key >> GROUP_SHIFT) % DGM_GROUPS];
 }
 
 static dgm_status allocate_parts(dgm_assembly *a) {
@@ -98,7 +110,7 @@ dgm_status dgm_order_cells(dgm_assembly *assembly, int32_t count, const int32_t 
 #pragma omp parallel for if (count > DGM_WORTH_THREADS)
   for (int32_t i = 0; i < count; i++) {
     const int32_t element = elements ? elements[i] : i;
-    keys[i] = (dgm_keyed){sort_key(mesh, &c, element), element};
+    keys[i] = (dgm_keyed){sort_key(assembly->discretisation, &c, element), element};
   }
   dgm_status status = dgm_sort(mesh->context, count, keys);
   if (status == DGM_OK) status = assign_slots(assembly, count, keys);

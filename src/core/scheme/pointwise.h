@@ -11,6 +11,8 @@
 #ifndef DGM_SCHEME_POINTWISE_H
 #define DGM_SCHEME_POINTWISE_H
 
+#include "core/scheme/law.h"
+
 #ifdef __CUDACC__
 #define DGM_INLINE static __device__ __forceinline__
 #define DGM_ON_PAIRS        \
@@ -80,6 +82,25 @@ DGM_ON_BOTH void dgm_rate(const dgm_pair k[3], const dgm_scalar g[6], dgm_pair r
   rate[0] = response * dgm_swap(g[0] * k[0] + g[1] * k[1] + g[2] * k[2]);
   rate[1] = response * dgm_swap(g[1] * k[0] + g[3] * k[1] + g[4] * k[2]);
   rate[2] = response * dgm_swap(g[2] * k[0] + g[4] * k[1] + g[5] * k[2]);
+}
+
+/* Returns the change of one component of an extra variable, and updates the field's. A change is a
+ * rate times `scale`. See law.h. */
+DGM_ON_BOTH dgm_pair dgm_extra_change(const dgm_pair k[DGM_EXTRA_PAIRS], dgm_scalar scale, int c,
+                                      dgm_pair a, dgm_pair u, dgm_pair *change) {
+  const dgm_pair own =
+      scale * (k[DGM_DECAY + c] * a + k[DGM_TURN] * dgm_swap(a) + k[DGM_BY_FIELD] * u) +
+      k[DGM_BY_RATE] * *change;
+  *change = *change + scale * (k[DGM_GAIN + c] * a + k[DGM_DIRECT] * u);
+  return own;
+}
+
+/* In place. */
+DGM_ON_PAIRS void dgm_multiply(const dgm_pair matrix[9], dgm_pair v[3]) {
+  const dgm_pair x = v[0], y = v[1], z = v[2];
+  v[0] = matrix[0] * x + matrix[1] * y + matrix[2] * z;
+  v[1] = matrix[3] * x + matrix[4] * y + matrix[5] * z;
+  v[2] = matrix[6] * x + matrix[7] * y + matrix[8] * z;
 }
 
 /* u . |g|^-1 v, for E and for H. With v the mass matrix times u, summed over the coefficients and

@@ -5,6 +5,7 @@
 
 #include "core/base/numbers.h"
 #include "core/base/sort.h"
+#include "core/scheme/scalar.h"
 
 static dgm_shape shape_of(const dgm_discretisation *d, const dgm_current *current) {
   return dgm_cell_shape(dgm_mesh_block_of(d->problem->mesh, current->element)->shape);
@@ -34,8 +35,15 @@ static void fill_rates(const dgm_discretisation *d, int64_t current, const dgm_c
     for (int c = 0; c < 3; c++) values[i][c] = covariant[c][0];
   }
   if (!cell->is_affine) dgm_reference_apply(r, DGM_FROM_POINTS, 3, (double *)values);
-  for (int i = 0; i < r->nodes; i++)
-    for (int c = 0; c < 3; c++) rates[c * r->nodes + i][0] = values[i][c];
+  const dgm_system *system = &d->whole.system;
+  const dgm_law *law =
+      dgm_part_law(&system->parts[cell->shape], d->whole.slot_of[cell->element] + cell->half);
+  for (int i = 0; i < r->nodes; i++) {
+    dgm_pair rate[3] = {{values[i][0]}, {values[i][1]}, {values[i][2]}};
+    if (law && law->tensor != DGM_NO_TENSOR)
+      dgm_multiply((const dgm_pair *)system->tensors[law->tensor][DGM_MIX], rate);
+    for (int c = 0; c < 3; c++) rates[c * r->nodes + i][0] = rate[c][0];
+  }
 }
 
 /* `by_slot` has room for every current. */

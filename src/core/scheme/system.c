@@ -49,10 +49,13 @@ void dgm_system_free(dgm_system *system) {
     free(part->metrics);
     free(part->face_metrics);
     free(part->medium_of);
+    free(part->laws);
     free(part->terms);
     free(part->term_rates);
   }
   free(system->media);
+  free(system->extras);
+  free(system->tensors);
   free(system->ghosts);
   free(system->seams);
   free(system->seam_values);

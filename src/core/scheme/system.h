@@ -8,6 +8,7 @@
 #define DGM_SCHEME_SYSTEM_H
 
 #include "core/element/reference.h"
+#include "core/scheme/law.h"
 
 /* Groups start at multiples of this. The slots that pad them have valid tables and stay zero. */
 enum { DGM_SLOT_ALIGNMENT = 128 };
@@ -19,8 +20,33 @@ typedef struct dgm_group {
 
 /* An affine cell has one metric. A curved one, which is any other, has one at each quadrature point
  * and applies dgm_rate() there, between DGM_TO_POINTS and DGM_FROM_POINTS. That is the
- * weight-adjusted inverse of its mass matrix (Chan, Hewett and Warburton, 2017). */
-typedef enum dgm_group_index { DGM_AFFINE, DGM_CURVED, DGM_GROUPS } dgm_group_index;
+ * weight-adjusted inverse of its mass matrix (Chan, Hewett and Warburton, 2017).
+ *
+ * A rich cell has a dgm_law as well. In this order, both rich and curved slots are consecutive. */
+typedef enum dgm_group_index {
+  DGM_AFFINE,
+  DGM_RICH_AFFINE,
+  DGM_RICH_CURVED,
+  DGM_CURVED,
+  DGM_GROUPS
+} dgm_group_index;
+
+static inline bool dgm_group_is_curved(int group) { return group >= DGM_RICH_CURVED; }
+static inline bool dgm_group_is_rich(int group) {
+  return group == DGM_RICH_AFFINE || group == DGM_RICH_CURVED;
+}
+
+enum { DGM_LAW_RUN = 8, DGM_NO_TENSOR = -1 };
+
+/* What a rich cell does to the rate that dgm_rate() gives it: each extra variable in turn, then the
+ * medium's loss, then its tensor; sources come last. Extra variables fill slots of their own in
+ * both vectors, with variable m at first_slot + DGM_LAW_RUN * m. The slots of an aligned run of
+ * that length have the same extra_count, and consecutive first slots. */
+typedef struct dgm_law {
+  int32_t first_extra, extra_count; /* In the system's extras. */
+  int32_t first_slot;
+  int32_t tensor;
+} __attribute__((aligned(16))) dgm_law;
 
 /* A cell's material and its coupling through each face, as (E, H) pairs for pointwise.h.
  * Cells share these, so a uniform mesh reads a handful from cache. */
@@ -41,7 +67,7 @@ typedef struct dgm_source_term {
 
 typedef struct dgm_part {
   const dgm_reference *reference; /* NULL if the mesh has no such cells. */
-  dgm_group groups[DGM_GROUPS];   /* Either may be empty. */
+  dgm_group groups[DGM_GROUPS];   /* Any may be empty. */
   /* Both are multiples of DGM_SLOT_ALIGNMENT. Ghosts are slots behind the others, with coefficients
    * but no tables, which no stage steps. Walls link to the first, which stays zero. */
   int32_t slot_count, ghost_count;
@@ -51,6 +77,8 @@ typedef struct dgm_part {
   double (*metrics)[6];
   double (*face_metrics)[3]; /* [slot][face], in its own view; NULL for tetrahedra. */
   int32_t *medium_of;        /* [slot] */
+  dgm_law *laws;             /* [slot from the first rich one] */
+  int32_t extra_slot_count;
   int32_t term_count;
   dgm_source_term *terms; /* Sorted by slot. */
   double *term_rates;     /* [term][a slot's coefficients] */
@@ -98,6 +126,9 @@ struct dgm_system {
                         double (*metrics)[6]);
   int32_t medium_count;
   dgm_medium *media;
+  int32_t extra_count, tensor_count;
+  dgm_extra *extras;
+  dgm_tensor *tensors;
 
   int32_t ghost_count, seam_count;
   dgm_ghost *ghosts;
@@ -135,7 +166,23 @@ static inline int64_t dgm_part_slot_values(const dgm_part *part) {
 }
 
 static inline int64_t dgm_part_cells(const dgm_part *part) {
-  return (int64_t)part->groups[DGM_AFFINE].count + part->groups[DGM_CURVED].count;
+  int64_t cells = 0;
+  for (int group = 0; group < DGM_GROUPS; group++) cells += part->groups[group].count;
+  return cells;
+}
+
+static inline int32_t dgm_part_first_curved(const dgm_part *part) {
+  return part->groups[DGM_RICH_CURVED].first;
+}
+
+static inline int32_t dgm_part_rich_slots(const dgm_part *part) {
+  return part->groups[DGM_CURVED].first - part->groups[DGM_RICH_AFFINE].first;
+}
+
+/* NULL unless the slot is rich. */
+static inline const dgm_law *dgm_part_law(const dgm_part *part, int32_t slot) {
+  const int32_t index = slot - part->groups[DGM_RICH_AFFINE].first;
+  return index >= 0 && index < dgm_part_rich_slots(part) ? &part->laws[index] : NULL;
 }
 
 #ifdef __cplusplus

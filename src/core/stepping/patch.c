@@ -5,6 +5,7 @@
 #include "core/base/list.h"
 #include "core/base/sort.h"
 #include "core/scheme/assembly.h"
+#include "core/scheme/laws.h"
 
 enum {
   PATCH_UNKNOWNS = 300000,
@@ -63,7 +64,8 @@ static uint64_t rank_key(const dgm_discretisation *d, const dgm_part *part, int3
   const double speed = sqrt(-medium->response[0] * medium->response[1]);
   const double by_shape[DGM_CELL_SHAPES] = {0.1, 0.13, 0.16};
   const double eigenvalue =
-      by_shape[r->shape] * (r->order + 1) * (r->order + 3) * speed * steepest + medium->loss[0];
+      by_shape[r->shape] * (r->order + 1) * (r->order + 3) * speed * steepest + medium->loss[0] +
+      dgm_law_stiffness(&d->whole.system, part, slot);
   const uint64_t kind = dgm_mix(64 * (uint64_t)part->medium_of[slot] + (uint64_t)(50 * share));
   return (uint64_t)(STEPS_PER_E * (TOP_LOGARITHM - log(eigenvalue))) << KIND_BITS |
          kind >> (64 - KIND_BITS);

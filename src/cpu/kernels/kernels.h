@@ -30,13 +30,16 @@ typedef struct dgm_cpu_part {
   dgm_pairs metrics;
   dgm_pairs face_metrics;  /* Two pairs to a face; none in tetrahedra. */
   dgm_pairs point_metrics; /* From the first curved slot on. */
+  dgm_pairs extras[2];     /* The extra variables, by dgm_vector. */
 } dgm_cpu_part;
 
 /* out = keep * state + scale * L in, where the state is `in` or `out`. */
 typedef struct dgm_sweep {
   const dgm_cpu_part *part;
   dgm_group_index group;
-  const char *media; /* Each dgm_medium, in the engine's precision. */
+  const char *media;            /* Each dgm_medium, in the engine's precision. */
+  const char *extras, *tensors; /* Likewise. The last tensor changes nothing. */
+  dgm_vector input;
   const void *in, *state;
   void *out;
   double keep, scale;

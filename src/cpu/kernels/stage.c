@@ -1,5 +1,6 @@
 /* One stage, a block of cells at a time. Every lane does the same arithmetic. */
 #include "cpu/kernels/dense.h"
+#include "cpu/kernels/laws.h"
 #include "cpu/kernels/operators.h"
 
 SIMD_INLINE int count_layers(const cell_block *b) {
@@ -81,7 +82,7 @@ static void find_curved_rates(const dgm_sweep *sweep, int64_t block, dgm_pair re
   const dgm_cpu_part *part = sweep->part;
   const dgm_pattern *pattern = part->pattern;
   const int64_t items = part->point_metrics.items,
-                first = part->host->groups[DGM_CURVED].first / LANES;
+                first = dgm_part_first_curved(part->host) / LANES;
   const int64_t ahead = items * (dgm_max(block_after(sweep, block, 1), first) - block);
   const dgm_pair *metrics = (const dgm_pair *)part->point_metrics.data + items * (block - first);
   const int nodes = pattern->simplex_nodes, points = pattern->simplex_points;
@@ -120,6 +121,21 @@ SIMD_INLINE void update(const cell_block *b, const dgm_sweep *sweep, dgm_group_i
   }
 }
 
+static void update_rich(const cell_block *b, const dgm_sweep *sweep, int64_t block, dgm_pair *k) {
+  const dgm_pair response = (real)sweep->scale * gather(b->media, MEDIUM_OFFSET(response));
+  if (dgm_group_is_curved(sweep->group)) {
+    find_curved_rates(sweep, block, response, k);
+  } else {
+    dgm_scalar g[6];
+    unpack(b->metric, 3, g);
+    for (int i = 0; i < 3 * b->pattern->nodes; i += 3) {
+      const dgm_pair curl[3] = {k[i], k[i + 1], k[i + 2]};
+      dgm_rate(curl, g, response, k + i);
+    }
+  }
+  apply_laws(b, sweep, block, k);
+}
+
 SIMD_INLINE void step_block(dgm_shape shape, const dgm_sweep *sweep, int64_t block, dgm_pair *k) {
   const dgm_cpu_part *part = sweep->part;
   const int64_t slot = block * LANES;
@@ -145,8 +161,10 @@ SIMD_INLINE void step_block(dgm_shape shape, const dgm_sweep *sweep, int64_t blo
   if (shape != DGM_TET) add_lines(&b, &part->line, k);
   if (sweep->group == DGM_AFFINE)
     update(&b, sweep, DGM_AFFINE, block, k);
-  else
+  else if (sweep->group == DGM_CURVED)
     update(&b, sweep, DGM_CURVED, block, k);
+  else
+    update_rich(&b, sweep, block, k);
 }
 
 SIMD_INLINE void step_blocks(dgm_shape shape, const dgm_sweep *sweep, int32_t first, int32_t end) {
