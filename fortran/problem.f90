@@ -15,7 +15,7 @@ module dgmaxwell_problem
 
   integer, parameter, public :: DGM_MAX_ORDER = 8
   integer, parameter, public :: DGM_BOUNDARY_NONE = 0, DGM_BOUNDARY_PEC = 1, DGM_BOUNDARY_PMC = 2, &
-    DGM_BOUNDARY_ABSORBING = 3
+    DGM_BOUNDARY_ABSORBING = 3, DGM_BOUNDARY_PML = 4
 
   type, extends(handle), public :: dgm_problem
   end type

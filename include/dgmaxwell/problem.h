@@ -24,6 +24,7 @@ typedef enum dgm_boundary {
   DGM_BOUNDARY_PEC = 1,
   DGM_BOUNDARY_PMC = 2,
   DGM_BOUNDARY_ABSORBING = 3, /**< First order: exact at normal incidence. */
+  DGM_BOUNDARY_PML = 4,       /**< Open space: layers are grown from flat, axis-aligned faces. */
 } dgm_boundary;
 
 typedef enum dgm_waveform_kind {

@@ -6,7 +6,7 @@
 #include "core/physics/groups.h"
 #include "core/physics/problem.h"
 
-const char *const dgm_boundary_names[] = {"none", "pec", "pmc", "absorbing", "periodic"};
+const char *const dgm_boundary_names[] = {"none", "pec", "pmc", "absorbing", "pml", "periodic"};
 
 static bool is_given(const dgm_material *material) { return material->eps_r > 0; }
 
@@ -126,7 +126,9 @@ static dgm_status check_surface(const dgm_problem *problem, int index, int bound
                     "surface %s is on the outside of the mesh, and none is for interior surfaces; "
                     "give it pec, pmc or absorbing",
                     label.text);
-  if ((boundary == DGM_BOUNDARY_ABSORBING || boundary == DGM_PERIODIC) && interior > 0)
+  if ((boundary == DGM_BOUNDARY_ABSORBING || boundary == DGM_BOUNDARY_PML ||
+       boundary == DGM_PERIODIC) &&
+      interior > 0)
     return dgm_fail(problem->context, DGM_ERR_INPUT,
                     "surface %s has %lld faces in the interior of the mesh, and only exterior "
                     "faces can be %s; give it pec, pmc or none",

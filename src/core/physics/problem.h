@@ -21,7 +21,7 @@ typedef struct dgm_dipole {
 } dgm_dipole;
 
 /* A choice beside those of dgm_boundary. Its faces end up with DGM_BOUNDARY_NONE. */
-enum { DGM_PERIODIC = DGM_BOUNDARY_ABSORBING + 1 };
+enum { DGM_PERIODIC = DGM_BOUNDARY_PML + 1 };
 
 extern const char *const dgm_boundary_names[]; /* By dgm_boundary, or DGM_PERIODIC. */
 

@@ -93,7 +93,7 @@ static dgm_status fill_probes(dgm_discretisation *d) {
 dgm_status dgm_discretise(const dgm_problem *problem, dgm_precision precision,
                           dgm_discretisation *discretisation) {
   dgm_discretisation *d = discretisation;
-  *d = (dgm_discretisation){.problem = problem};
+  *d = (dgm_discretisation){.problem = problem, .user_problem = problem};
   dgm_mesh_info info;
   DGM_TRY(dgm_mesh_get_info(problem->mesh, &info));
   DGM_TRY(dgm_problem_assign(problem, &d->assignment));

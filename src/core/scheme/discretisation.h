@@ -20,7 +20,12 @@ typedef struct dgm_assembly {
 } dgm_assembly;
 
 struct dgm_discretisation {
-  const dgm_problem *problem;
+  /* With a PML, `problem` is a copy of the user's whose mesh has the layers' elements behind the
+   * user's own, which keep their indices; `assignment` covers both. Its `choices` and regions do
+   * not, so take groups, messages and outputs from `user_problem`. The excitation is built first,
+   * on the user's mesh, whose outer faces are still DGM_BOUNDARY_PML then. Afterwards they are
+   * DGM_BOUNDARY_NONE, and the element beyond has a dgm_assignment_stretch(). */
+  const dgm_problem *problem, *user_problem;
   dgm_references references;
   dgm_tabulation at_nodes[DGM_CELL_SHAPES], at_points[DGM_CELL_SHAPES];
   dgm_assignment assignment;

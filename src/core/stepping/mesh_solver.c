@@ -36,7 +36,7 @@ static void name_limiting_elements(const dgm_discretisation *d, const dgm_spectr
 }
 
 static void count_nodes(const dgm_discretisation *d, dgm_plan *plan) {
-  const dgm_mesh *mesh = d->problem->mesh;
+  const dgm_mesh *mesh = d->user_problem->mesh;
   for (const dgm_mesh_block *block = mesh->blocks; block < mesh->blocks + mesh->block_count;
        block++) {
     const int nodes =
@@ -53,7 +53,7 @@ static dgm_status make_plan(dgm_solver *solver, const dgm_options *options) {
   plan->order = system->order;
   count_nodes(&solver->discretisation, plan);
   plan->probes = system->probe_count;
-  plan->elements = solver->discretisation.problem->mesh->element_count;
+  plan->elements = solver->discretisation.user_problem->mesh->element_count;
   plan->unknowns = dgm_system_unknowns(system);
   solver->mesh_ops = plan->backend == DGM_BACKEND_GPU ? dgm_gpu_mesh_ops() : dgm_cpu_mesh_ops();
   DGM_TRY(solver->mesh_ops->plan(solver->context, system, plan));

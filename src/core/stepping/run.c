@@ -130,7 +130,7 @@ dgm_status dgm_run_create(dgm_solver *solver, dgm_run **run) {
   dgm_run *r;
   DGM_TRY(DGM_NEW(solver->context, r, 1));
   r->solver = solver;
-  r->problem = solver->discretisation.problem;
+  r->problem = solver->discretisation.user_problem;
   const dgm_status status = plan(r);
   if (status == DGM_OK)
     *run = r;

@@ -305,7 +305,7 @@ static dgm_status describe_run(const report *r, const dgm_run *run) {
 
 static dgm_status describe_all(const dgm_solver *solver, const dgm_run *run, dgm_log_fn print,
                                void *user) {
-  dgm_problem problem = *solver->discretisation.problem;
+  dgm_problem problem = *solver->discretisation.user_problem;
   const report *r = &(report){solver, &problem, problem.band[1] > 0, print, user};
   memcpy(problem.band, solver->discretisation.excitation.band, sizeof problem.band);
   DGM_TRY(describe_mesh(r));

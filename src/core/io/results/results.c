@@ -72,7 +72,7 @@ static dgm_status open_series(dgm_results *results, int which, const char *name,
 
 /* `labels` has room for the names, then the units. */
 static dgm_status open_labelled_probes(dgm_results *results, const char **labels, dgm_text *names) {
-  const dgm_problem *problem = results->solver->discretisation.problem;
+  const dgm_problem *problem = results->solver->discretisation.user_problem;
   const int64_t width = 1 + 6 * (int64_t)problem->probe_count;
   DGM_TRY(dgm_text_begin(problem->context, names));
   for (int64_t c = 0; c < width - 1; c++)
@@ -104,7 +104,7 @@ static dgm_status open_outputs(dgm_results *results) {
   static const char *const energy[2][2] = {{"t", "energy"}, {"s", "J"}};
   static const char *const modes[2][4] = {{"frequency", "q", "amplitude", "error"},
                                           {"Hz", "1", "V/m", "1"}};
-  const dgm_problem *problem = results->solver->discretisation.problem;
+  const dgm_problem *problem = results->solver->discretisation.user_problem;
   DGM_TRY(open_series(results, ENERGY, "energy", (dgm_columns){2, energy[0], energy[1]}));
   if (problem->probe_count > 0) DGM_TRY(open_probes(results));
   if (!problem->wants_resonances) return DGM_OK;
