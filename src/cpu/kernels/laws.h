@@ -4,8 +4,6 @@
 
 #include "cpu/kernels/faces.h"
 
-enum { PAIR_BYTES = 2 * sizeof(real) };
-
 SIMD_INLINE void gather_pairs(const char *const from[LANES], int first, int count,
                               dgm_pair *pairs) {
   for (int i = 0; i < count; i++) pairs[i] = gather(from, (first + i) * PAIR_BYTES);
