@@ -8,6 +8,7 @@
 
 #include "core/io/case/text_file.h"
 #include "core/io/hdf5.h"
+#include "core/physics/dipole.h"
 #include "core/physics/problem.h"
 #include "support/check.h"
 
@@ -67,8 +68,9 @@ static void every_key_reaches_the_problem_in_si_units(void **state) {
   assert_int_equal(p->choices.boundaries[2], 1 + DGM_BOUNDARY_PMC);
   assert_true(p->choices.passages.items[0].translation[1] == 0.02);
   assert_true(p->probes[0].at[1] == 2e-3 && p->probes[0].at[2] == 3e-6);
-  assert_true(p->dipoles[0].site.at[0] == 0.01 && p->dipoles[0].site.at[1] == 0.01);
-  const dgm_waveform *sine = &p->dipoles[0].waveform, *gaussian = &p->dipoles[1].waveform;
+  const dgm_dipole *dipole = p->sources[0].layout;
+  assert_true(dipole->site.at[0] == 0.01 && dipole->site.at[1] == 0.01);
+  const dgm_waveform *sine = &p->sources[0].waveform, *gaussian = &p->sources[1].waveform;
   assert_true(sine->kind == DGM_WAVEFORM_SINE && sine->amplitude == 1 && sine->ramp == 3e-9);
   assert_true(gaussian->amplitude == 3e-3 && gaussian->frequency == 2e9);
   assert_near(gaussian->delay, 5e-9, 1e-23); /* One rounding. */

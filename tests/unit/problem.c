@@ -1,4 +1,5 @@
 #include "core/physics/problem.h"
+#include "core/physics/dipole.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -61,7 +62,7 @@ static void bad_values_are_refused_and_change_nothing(void **state) {
   assert_refused(s, dgm_problem_add_probe(p, "a", (double[3]){0, 7, 0}), "outside");
   assert_refused(s, dgm_problem_add_probe(p, "", inside), "no name");
   assert_true(p->order == 3 && p->band[1] == 0 && p->end_time == 0);
-  assert_true(p->dipole_count == 0 && p->probe_count == 0);
+  assert_true(p->source_count == 0 && p->probe_count == 0);
   assert_ok(s.context, dgm_problem_set_material(p, "below", &glass));
   close_scene(s);
 }
@@ -105,8 +106,8 @@ static void directions_of_any_length_are_normalised_and_tables_copied(void **sta
   assert_ok(s.context,
             dgm_problem_add_dipole(s.problem, "a", inside, (double[]){3e-200, 0, -4e-200}, &table));
   values[1] = 0;
-  assert_near(s.problem->dipoles[0].direction[2], -0.8, 1e-15);
-  assert_near(s.problem->dipoles[0].waveform.values[1], 3, 0);
+  assert_near(((const dgm_dipole *)s.problem->sources[0].layout)->direction[2], -0.8, 1e-15);
+  assert_near(s.problem->sources[0].waveform.values[1], 3, 0);
   close_scene(s);
 }
 

@@ -1,7 +1,11 @@
 #include "core/physics/dipole.h"
 
+#include <stdio.h>
+#include <string.h>
+
 #include "core/base/numbers.h"
 #include "core/physics/face.h"
+#include "core/physics/size.h"
 #include "core/physics/spread.h"
 
 /* In element sizes, by order. */
@@ -42,8 +46,9 @@ static dgm_status find_balls(const dgm_problem *problem, const dgm_dipole *dipol
   return dgm_balls_find(problem, &dipole->site, (*used)->reach[problem->order - 1], balls);
 }
 
-dgm_status dgm_dipole_clearance(const dgm_problem *problem, const dgm_dipole *dipole,
-                                double *sizes) {
+/* In element sizes: the distance beyond which its fields hold to 1%. */
+static dgm_status find_clearance(const dgm_problem *problem, const dgm_dipole *dipole,
+                                 double *sizes) {
   dgm_balls balls;
   const sizing *used;
   const dgm_status status = find_balls(problem, dipole, &balls, &used);
@@ -54,14 +59,14 @@ dgm_status dgm_dipole_clearance(const dgm_problem *problem, const dgm_dipole *di
   return status;
 }
 
-static dgm_status add_moments(const dgm_spread *spread, dgm_excitation *excitation) {
+static dgm_status add_moments(const dgm_spread *spread, int signal, dgm_excitation *excitation) {
   for (int64_t m = 0; m < spread->cells.count; m++) {
     const dgm_cell *cell = &spread->cells.items[m];
     const int nodes = spread->references->of[cell->shape]->nodes;
     const double *moments = spread->moments + m * 3 * spread->references->most_nodes;
     bool carries_current = false;
     for (int i = 0; i < 3 * nodes; i++) carries_current |= moments[i] != 0;
-    const dgm_current current = {cell->element, cell->half, excitation->signal_count - 1};
+    const dgm_current current = {.element = cell->element, .half = cell->half, .signal = signal};
     if (carries_current)
       DGM_TRY(
           dgm_excitation_add_current(spread->mesh->context, excitation, current, nodes, moments));
@@ -70,13 +75,13 @@ static dgm_status add_moments(const dgm_spread *spread, dgm_excitation *excitati
 }
 
 static dgm_status add_ball(const dgm_mesh *mesh, const dgm_references *references,
-                           const dgm_ball *ball, const double moment[3],
+                           const dgm_ball *ball, const double moment[3], int signal,
                            dgm_excitation *excitation) {
   dgm_spread spread;
   dgm_status status = dgm_spread_start(mesh, references, ball, &spread);
   if (status == DGM_OK && !(ball->is_round && dgm_spread_round(&spread, moment)))
     status = dgm_spread_fitted(&spread, moment);
-  if (status == DGM_OK) status = add_moments(&spread, excitation);
+  if (status == DGM_OK) status = add_moments(&spread, signal, excitation);
   dgm_spread_free(&spread);
   return status;
 }
@@ -101,31 +106,77 @@ static bool is_cancelled(const dgm_problem *problem, const dgm_dipole *dipole,
   return false;
 }
 
-static void warn_of_place(const dgm_problem *problem, const dgm_dipole *dipole,
+static void warn_of_place(const dgm_problem *problem, const dgm_source *source,
                           const dgm_balls *balls) {
-  if (is_cancelled(problem, dipole, &balls->items[0]))
+  if (is_cancelled(problem, source->layout, &balls->items[0]))
     dgm_log(problem->context, DGM_LOG_WARNING,
             "source \"%.100s\" lies along a pec wall or across a pmc wall, where it radiates "
             "nothing; turn it, or move it off the wall",
-            dipole->site.name);
+            source->name);
   else if (balls->count > 1)
     dgm_log(problem->context, DGM_LOG_NOTE,
             "source \"%.100s\" lies on a sheet or between materials, so each of its %d sides takes "
             "an equal share",
-            dipole->site.name, balls->count);
+            source->name, balls->count);
 }
 
-dgm_status dgm_dipole_add_currents(const dgm_problem *problem, const dgm_references *references,
-                                   const dgm_dipole *dipole, dgm_excitation *excitation) {
+static dgm_status add_currents(const dgm_problem *problem, const dgm_references *references,
+                               int source, dgm_excitation *excitation) {
+  const dgm_dipole *dipole = problem->sources[source].layout;
   dgm_balls balls;
   const sizing *used;
   dgm_status status = find_balls(problem, dipole, &balls, &used);
-  if (status == DGM_OK) warn_of_place(problem, dipole, &balls);
+  if (status == DGM_OK) warn_of_place(problem, &problem->sources[source], &balls);
   for (int b = 0; b < balls.count && status == DGM_OK; b++) {
     double moment[3];
     for (int x = 0; x < 3; x++) moment[x] = dipole->direction[x] / balls.count;
-    status = add_ball(problem->mesh, references, &balls.items[b], moment, excitation);
+    status = add_ball(problem->mesh, references, &balls.items[b], moment, source, excitation);
   }
   dgm_balls_free(&balls);
   return status;
+}
+
+static void describe(const dgm_source *source, char *text, size_t room) {
+  const dgm_dipole *dipole = source->layout;
+  const double *at = dipole->site.at, *along = dipole->direction;
+  snprintf(text, room, "dipole at (%g, %g, %g) m along (%g, %g, %g)", at[0], at[1], at[2], along[0],
+           along[1], along[2]);
+}
+
+static dgm_status approach(const dgm_problem *problem, const dgm_source *source,
+                           const dgm_site *probe, dgm_resolution *resolution) {
+  const dgm_dipole *dipole = source->layout;
+  const double distance =
+      dgm_periodic_distance(&problem->choices.passages, probe->at, dipole->site.at);
+  if (distance >= resolution->source_distance) return DGM_OK;
+  double sizes;
+  DGM_TRY(find_clearance(problem, dipole, &sizes));
+  resolution->source_distance = distance;
+  /* The elements at the source set its spread; those at the probe must follow its near field. */
+  resolution->source_clearance =
+      sizes * fmax(dgm_element_size(problem->mesh, dipole->site.element), resolution->element_size);
+  return DGM_OK;
+}
+
+const dgm_source_kind dgm_dipole_kind = {"A m", DGM_Z0, -2, add_currents, describe, approach};
+
+typedef struct arguments {
+  const double *at, *direction;
+} arguments;
+
+static dgm_status lay_out(const dgm_problem *problem, const void *given, void **layout) {
+  const arguments *a = given;
+  dgm_dipole *dipole;
+  DGM_TRY(DGM_NEW(problem->context, dipole, 1));
+  *layout = dipole;
+  DGM_TRY(dgm_unit_vector(problem->context, "direction", a->direction, dipole->direction));
+  DGM_TRY(dgm_check_vector(problem->context, "position", a->at));
+  memcpy(dipole->site.at, a->at, sizeof dipole->site.at);
+  return dgm_mesh_locate(problem->mesh, a->at, &dipole->site.element);
+}
+
+dgm_status dgm_problem_add_dipole(dgm_problem *problem, const char *name, const double at[3],
+                                  const double direction[3], const dgm_waveform *waveform) {
+  return dgm_problem_add_source(problem, name, &dgm_dipole_kind, lay_out,
+                                &(arguments){at, direction}, waveform);
 }

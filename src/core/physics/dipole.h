@@ -4,12 +4,11 @@
 
 #include "core/physics/excitation.h"
 
-/* Appends the dipole's currents, driven by the excitation's latest signal. */
-dgm_status dgm_dipole_add_currents(const dgm_problem *problem, const dgm_references *references,
-                                   const dgm_dipole *dipole, dgm_excitation *excitation);
+typedef struct dgm_dipole {
+  dgm_site site;       /* Without a name. */
+  double direction[3]; /* Of unit length. */
+} dgm_dipole;
 
-/* In element sizes: the distance beyond which its fields hold to 1%. */
-dgm_status dgm_dipole_clearance(const dgm_problem *problem, const dgm_dipole *dipole,
-                                double *sizes);
+extern const dgm_source_kind dgm_dipole_kind;
 
 #endif

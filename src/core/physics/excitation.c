@@ -4,9 +4,23 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/physics/dipole.h"
 #include "core/physics/stirring.h"
 #include "core/physics/waveform.h"
+
+static dgm_status append_signal(dgm_context *context, dgm_excitation *excitation,
+                                dgm_waveform waveform, double lag) {
+  const int count = excitation->signal_count + 1;
+  dgm_waveform *signals = dgm_reallocate(context, excitation->signals, count, sizeof *signals);
+  if (!signals) return DGM_ERR_MEMORY;
+  excitation->signals = signals;
+  double *lags = dgm_reallocate(context, excitation->lags, count, sizeof *lags);
+  if (!lags) return DGM_ERR_MEMORY;
+  excitation->lags = lags;
+  signals[count - 1] = waveform;
+  lags[count - 1] = lag;
+  excitation->signal_count = count;
+  return DGM_OK;
+}
 
 dgm_status dgm_excitation_add_signal(dgm_context *context, dgm_excitation *excitation,
                                      const dgm_waveform *waveform) {
@@ -14,13 +28,18 @@ dgm_status dgm_excitation_add_signal(dgm_context *context, dgm_excitation *excit
     return dgm_fail(
         context, DGM_ERR_INPUT,
         "the default pulse covers the band, but no band is given; give a band or a waveform");
-  dgm_waveform *signals =
-      dgm_reallocate(context, excitation->signals, excitation->signal_count + 1, sizeof *signals);
-  if (!signals) return DGM_ERR_MEMORY;
-  excitation->signals = signals;
-  signals[excitation->signal_count] = *waveform;
-  dgm_waveform_fit_band(&signals[excitation->signal_count++], excitation->band);
-  return DGM_OK;
+  dgm_waveform signal = *waveform;
+  dgm_waveform_fit_band(&signal, excitation->band);
+  return append_signal(context, excitation, signal, 0);
+}
+
+dgm_status dgm_excitation_add_lagged(dgm_context *context, dgm_excitation *excitation, int source,
+                                     double lag) {
+  if (excitation->signals[source].kind == DGM_WAVEFORM_HOST)
+    return dgm_fail(context, DGM_ERR_INPUT,
+                    "a source that travels needs its waveform at other times than the present, so "
+                    "it cannot be DGM_WAVEFORM_HOST; give a table");
+  return append_signal(context, excitation, excitation->signals[source], lag);
 }
 
 static dgm_status grow_currents(dgm_context *context, dgm_excitation *excitation) {
@@ -57,18 +76,22 @@ static void warn_of_jump(dgm_context *context, const char *name, const dgm_wavef
                                               : "let it rise from zero");
 }
 
-static dgm_status add_dipoles(const dgm_problem *problem, const dgm_references *references,
+static dgm_status name_source(const dgm_problem *problem, int source, dgm_status status) {
+  if (status != DGM_OK)
+    dgm_prefix_message(problem->context, "source \"%.100s\"", problem->sources[source].name);
+  return status;
+}
+
+static dgm_status add_sources(const dgm_problem *problem, const dgm_references *references,
                               dgm_excitation *excitation) {
-  for (int d = 0; d < problem->dipole_count; d++) {
-    const dgm_dipole *dipole = &problem->dipoles[d];
-    dgm_status status = dgm_excitation_add_signal(problem->context, excitation, &dipole->waveform);
-    if (status == DGM_OK) status = dgm_dipole_add_currents(problem, references, dipole, excitation);
-    if (status != DGM_OK) {
-      dgm_prefix_message(problem->context, "source \"%.100s\"", dipole->site.name);
-      return status;
-    }
-    warn_of_jump(problem->context, dipole->site.name,
-                 &excitation->signals[excitation->signal_count - 1]);
+  const dgm_source *sources = problem->sources;
+  for (int s = 0; s < problem->source_count; s++)
+    DGM_TRY(name_source(
+        problem, s, dgm_excitation_add_signal(problem->context, excitation, &sources[s].waveform)));
+  for (int s = 0; s < problem->source_count; s++) {
+    DGM_TRY(
+        name_source(problem, s, sources[s].kind->add_currents(problem, references, s, excitation)));
+    warn_of_jump(problem->context, sources[s].name, &excitation->signals[s]);
   }
   return DGM_OK;
 }
@@ -79,13 +102,14 @@ dgm_status dgm_excitation_build(const dgm_problem *problem, const dgm_assignment
                                  .most_nodes = references->most_nodes};
   if (problem->wants_resonances && problem->band[1] == 0)
     DGM_TRY(dgm_stirring_choose_band(problem, assignment, excitation->band));
-  DGM_TRY(add_dipoles(problem, references, excitation));
+  DGM_TRY(add_sources(problem, references, excitation));
   if (!problem->wants_resonances || excitation->signal_count > 0) return DGM_OK;
   return dgm_stirring_add_currents(problem, assignment, references, excitation);
 }
 
 void dgm_excitation_free(dgm_excitation *excitation) {
   free(excitation->signals);
+  free(excitation->lags);
   free(excitation->currents);
   free(excitation->moments);
   *excitation = (dgm_excitation){0};

@@ -8,12 +8,16 @@
 /* The part of one distribution that lies in one cell. */
 typedef struct dgm_current {
   int32_t element, half, signal;
+  bool is_magnetic; /* Then it is M, in dH/dt = -M / mu. */
 } dgm_current;
 
 typedef struct dgm_excitation {
   double band[2]; /* The problem's band, or the one chosen in its place; zeros if neither. */
   int signal_count;
-  dgm_waveform *signals; /* Ready to evaluate. Tables are borrowed from the problem. */
+  /* Ready to evaluate, with arrays that are borrowed from the problem. The sources' own come first.
+   */
+  dgm_waveform *signals;
+  double *lags; /* [signal]: its value at the time t is its waveform's at t - lag. */
   int64_t current_count;
   dgm_current *currents;
   /* [current][node][component], with room for most_nodes: the integral over the
@@ -33,6 +37,10 @@ void dgm_excitation_free(dgm_excitation *excitation);
  * band, and is an error without one. */
 dgm_status dgm_excitation_add_signal(dgm_context *context, dgm_excitation *excitation,
                                      const dgm_waveform *waveform);
+
+/* Appends a source's signal once more, that many seconds later. That of a host is an error. */
+dgm_status dgm_excitation_add_lagged(dgm_context *context, dgm_excitation *excitation, int source,
+                                     double lag);
 
 /* Appends a current and copies its moments [node][component], given its cell's nodes. */
 dgm_status dgm_excitation_add_current(dgm_context *context, dgm_excitation *excitation,

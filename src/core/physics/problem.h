@@ -4,6 +4,7 @@
 
 #include "core/physics/medium.h"
 #include "core/physics/periodic.h"
+#include "core/physics/source.h"
 #include "dgmaxwell/problem.h"
 
 /* A named point, and the element that holds it. */
@@ -12,13 +13,6 @@ typedef struct dgm_site {
   double at[3];
   int32_t element;
 } dgm_site;
-
-typedef struct dgm_dipole {
-  dgm_site site;
-  double direction[3];   /* Of unit length. */
-  dgm_waveform waveform; /* Owns its table. */
-  double top_frequency;  /* Of the waveform's spectrum; zero for a pulse. */
-} dgm_dipole;
 
 /* A choice beside those of dgm_boundary. Its faces end up with DGM_BOUNDARY_NONE. */
 enum { DGM_PERIODIC = DGM_BOUNDARY_PML + 1 };
@@ -43,8 +37,8 @@ struct dgm_problem {
   double end_time; /* Zero if not given. */
   bool wants_resonances;
   dgm_choices choices;
-  int dipole_count, probe_count;
-  dgm_dipole *dipoles;
+  int source_count, probe_count;
+  dgm_source *sources;
   dgm_site *probes;
 };
 

@@ -1,15 +1,7 @@
 /* How well the mesh resolves the waves and the sources. */
 #include "core/base/numbers.h"
-#include "core/physics/dipole.h"
+#include "core/physics/problem.h"
 #include "core/physics/size.h"
-
-static double top_frequency(const dgm_problem *problem) {
-  if (problem->band[1] > 0) return problem->band[1];
-  double top = 0;
-  for (int d = 0; d < problem->dipole_count; d++)
-    top = fmax(top, problem->dipoles[d].top_frequency);
-  return top;
-}
 
 /* 2 pi / |k|, so that a conductor's skin depth counts too. */
 static double wavelength(const dgm_material *material, double frequency) {
@@ -37,7 +29,7 @@ static dgm_status check_arguments(const dgm_problem *problem, const dgm_resoluti
 
 dgm_status dgm_problem_get_resolution(const dgm_problem *problem, dgm_resolution *resolution) {
   DGM_TRY(check_arguments(problem, resolution));
-  const double frequency = top_frequency(problem);
+  const double frequency = dgm_problem_top_frequency(problem);
   *resolution = resolution_in(problem, 0, frequency);
   for (int32_t e = 1; e < problem->mesh->element_count; e++) {
     const dgm_resolution here = resolution_in(problem, e, frequency);
@@ -58,21 +50,10 @@ dgm_status dgm_problem_get_probe_resolution(const dgm_problem *problem, int prob
                     (long long)probe + problem->context->first_index, problem->probe_count,
                     problem->context->first_index);
   const dgm_site *site = &problem->probes[probe];
-  *resolution = resolution_in(problem, site->element, top_frequency(problem));
-  const dgm_dipole *nearest = NULL;
-  for (int d = 0; d < problem->dipole_count; d++) {
-    const double distance =
-        dgm_periodic_distance(&problem->choices.passages, site->at, problem->dipoles[d].site.at);
-    if (distance >= resolution->source_distance) continue;
-    resolution->source_distance = distance;
-    nearest = &problem->dipoles[d];
+  *resolution = resolution_in(problem, site->element, dgm_problem_top_frequency(problem));
+  for (int s = 0; s < problem->source_count; s++) {
+    const dgm_source *source = &problem->sources[s];
+    if (source->kind->approach) DGM_TRY(source->kind->approach(problem, source, site, resolution));
   }
-  if (!nearest) return DGM_OK;
-  double sizes;
-  DGM_TRY(dgm_dipole_clearance(problem, nearest, &sizes));
-  /* The elements at the source set its spread; those at the probe must follow its near field. */
-  resolution->source_clearance =
-      sizes *
-      fmax(dgm_element_size(problem->mesh, nearest->site.element), resolution->element_size);
   return DGM_OK;
 }

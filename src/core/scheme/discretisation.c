@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "core/base/numbers.h"
+#include "core/physics/dipole.h"
 #include "core/physics/waveform.h"
 #include "core/scheme/assembly.h"
 #include "core/scheme/sources.h"
@@ -31,10 +32,15 @@ static void choose_units(dgm_discretisation *d, const dgm_mesh_info *info) {
   const dgm_mesh *mesh = d->problem->mesh;
   d->metres = dgm_mesh_metres(mesh) * cbrt(6 * info->volume / mesh->element_count);
   d->seconds = d->metres / DGM_C0;
-  double moment = 0;
-  for (int s = 0; s < d->excitation.signal_count; s++)
-    moment = fmax(moment, dgm_waveform_peak(&d->excitation.signals[s]));
-  d->volts_per_metre = moment > 0 ? DGM_Z0 * moment / (d->metres * d->metres) : 1;
+  double field = 0;
+  /* Without sources, the signals stir the fields as dipoles would. */
+  const int sources = d->problem->source_count;
+  for (int s = 0; s < (sources ? sources : d->excitation.signal_count); s++) {
+    const dgm_source_kind *kind = sources ? d->problem->sources[s].kind : &dgm_dipole_kind;
+    field = fmax(field, dgm_waveform_peak(&d->excitation.signals[s]) * kind->ohms *
+                            pow(d->metres, kind->length_power));
+  }
+  d->volts_per_metre = field > 0 ? field : 1;
   d->joules = DGM_EPS0 * pow(d->volts_per_metre, 2) * pow(d->metres, 3);
 }
 

@@ -11,12 +11,14 @@ static dgm_shape shape_of(const dgm_discretisation *d, const dgm_current *curren
   return dgm_cell_shape(dgm_mesh_block_of(d->problem->mesh, current->element)->shape);
 }
 
-/* dE/dt = -J / eps, with the inverse mass matrix that the stage applies to the curl. */
+/* dE/dt = -J / eps or dH/dt = -M / mu, with the inverse mass matrix that the stage applies to the
+ * curl. */
 static void fill_rates(const dgm_discretisation *d, int64_t current, const dgm_cell *cell,
                        double (*rates)[2]) {
   const dgm_reference *r = d->references.of[cell->shape];
-  const double eps =
-      DGM_EPS0 * d->assignment.materials[d->assignment.material_of[cell->element]].eps_r;
+  const dgm_material *material = &d->assignment.materials[d->assignment.material_of[cell->element]];
+  const int field = d->excitation.currents[current].is_magnetic;
+  const double constant = field ? DGM_MU0 * material->mu_r : DGM_EPS0 * material->eps_r;
   double values[DGM_MAX_POINTS][3];
   memcpy(values, d->excitation.moments + current * 3 * d->references.most_nodes,
          r->nodes * sizeof *values);
@@ -27,22 +29,23 @@ static void fill_rates(const dgm_discretisation *d, int64_t current, const dgm_c
   for (int i = 0; i < (cell->is_affine ? r->nodes : r->rule.count); i++) {
     const dgm_chart chart =
         cell->is_affine ? map.linear : dgm_cell_chart_at(&map, &d->at_points[cell->shape], i);
-    double e[3] = {0}, covariant[3][2];
+    double rate[3] = {0}, covariant[3][2];
     for (int c = 0; c < 3; c++)
       for (int x = 0; x < 3; x++)
-        e[x] -= d->seconds / (eps * fabs(chart.det)) * values[i][c] * chart.edges[c][x];
-    dgm_to_covariant(d, &chart, e, (const double[3]){0}, covariant);
-    for (int c = 0; c < 3; c++) values[i][c] = covariant[c][0];
+        rate[x] -= d->seconds / (constant * fabs(chart.det)) * values[i][c] * chart.edges[c][x];
+    dgm_to_covariant(d, &chart, rate, rate, covariant);
+    for (int c = 0; c < 3; c++) values[i][c] = covariant[c][field];
   }
   if (!cell->is_affine) dgm_reference_apply(r, DGM_FROM_POINTS, 3, (double *)values);
   const dgm_system *system = &d->whole.system;
   const dgm_law *law =
       dgm_part_law(&system->parts[cell->shape], d->whole.slot_of[cell->element] + cell->half);
   for (int i = 0; i < r->nodes; i++) {
-    dgm_pair rate[3] = {{values[i][0]}, {values[i][1]}, {values[i][2]}};
+    dgm_pair rate[3] = {{0}};
+    for (int c = 0; c < 3; c++) rate[c][field] = values[i][c];
     if (law && law->tensor != DGM_NO_TENSOR)
       dgm_multiply((const dgm_pair *)system->tensors[law->tensor][DGM_MIX], rate);
-    for (int c = 0; c < 3; c++) rates[c * r->nodes + i][0] = rate[c][0];
+    for (int c = 0; c < 3; c++) rates[c * r->nodes + i][field] = rate[c][field];
   }
 }
 

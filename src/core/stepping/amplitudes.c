@@ -10,6 +10,11 @@ static bool is_hosts(const dgm_solver *solver, int signal) {
   return solver->signals[signal].kind == DGM_WAVEFORM_HOST;
 }
 
+static double value_at(const dgm_solver *solver, int signal, double time) {
+  return dgm_waveform_value(&solver->signals[signal],
+                            time - (solver->lags ? solver->lags[signal] : 0));
+}
+
 int dgm_count_host_signals(const dgm_solver *solver) {
   int count = 0;
   for (int s = 0; s < solver->signal_count; s++) count += is_hosts(solver, s);
@@ -55,9 +60,8 @@ static void tabulate_step(dgm_solver *solver, int64_t step, const double *host) 
   for (int s = 0; s < solver->signal_count; s++) {
     double f[3], amplitudes[DGM_STAGES];
     for (int k = 0; k < 3; k++)
-      f[k] = host && is_hosts(solver, s)
-                 ? *host++
-                 : dgm_waveform_value(&solver->signals[s], ((double)step + k / 2.0) * dt);
+      f[k] = host && is_hosts(solver, s) ? *host++
+                                         : value_at(solver, s, ((double)step + k / 2.0) * dt);
     dgm_rk4_amplitudes(dt / solver->seconds, f, amplitudes);
     for (int k = 0; k < DGM_STAGES; k++) row_at(solver, row + k)[s] = amplitudes[k];
   }
@@ -89,7 +93,7 @@ dgm_status dgm_send_amplitudes(dgm_solver *solver, const double *host, int *row)
 dgm_status dgm_evaluate_rate(dgm_solver *solver, double time, const double *host) {
   const int row = (int)dgm_amplitude_rows(&solver->plan) - 1;
   for (int s = 0; s < solver->signal_count; s++) {
-    const double f = is_hosts(solver, s) ? *host++ : dgm_waveform_value(&solver->signals[s], time);
+    const double f = is_hosts(solver, s) ? *host++ : value_at(solver, s, time);
     row_at(solver, row)[s] = f / solver->seconds;
   }
   DGM_TRY(send_rows(solver, row, 1));

@@ -73,6 +73,7 @@ static dgm_status set_up(dgm_solver *solver, const dgm_problem *problem,
   solver->seconds = d->seconds;
   solver->signal_count = d->excitation.signal_count;
   solver->signals = d->excitation.signals;
+  solver->lags = d->excitation.lags;
   solver->sample_values = 6 * (int64_t)d->whole.system.probe_count;
   return make_plan(solver, options);
 }

@@ -110,7 +110,8 @@ static dgm_status check_end_time(const dgm_run *run) {
 static dgm_status plan(dgm_run *run) {
   const dgm_discretisation *d = &run->solver->discretisation;
   for (int s = 0; s < d->excitation.signal_count; s++)
-    run->sources_end = fmax(run->sources_end, dgm_waveform_end(&d->excitation.signals[s]));
+    run->sources_end =
+        fmax(run->sources_end, d->excitation.lags[s] + dgm_waveform_end(&d->excitation.signals[s]));
   DGM_TRY(step_at(run, run->problem->end_time, "the end time", &run->end_step));
   if (run->problem->wants_resonances || run->end_step == 0)
     DGM_TRY(dgm_survey_domain(run->problem, &d->assignment, &run->domain));

@@ -25,6 +25,7 @@ struct dgm_solver {
   double seconds; /* The system's unit of time. */
   int signal_count;
   const dgm_waveform *signals;
+  const double *lags;    /* [signal], or NULL if none lags. */
   int64_t sample_values; /* In a row, without the time. */
 
   dgm_plan plan;

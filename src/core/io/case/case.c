@@ -25,7 +25,7 @@ static dgm_status read_sections(dgm_reader *reader, const dgm_entry *root, void 
   };
   DGM_TRY(dgm_read_keys(reader, root, sections, unused));
   const dgm_problem *problem = reader->loaded->problem;
-  if (problem->dipole_count > 0 || problem->wants_resonances || problem->end_time > 0)
+  if (problem->source_count > 0 || problem->wants_resonances || problem->end_time > 0)
     return DGM_OK;
   return dgm_fail(reader->context, DGM_ERR_INPUT,
                   "nothing drives the fields; add `sources`, or ask for the resonances with "

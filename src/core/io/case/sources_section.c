@@ -1,10 +1,16 @@
 /* `sources`, and the `waveform` that they may share. */
 #include "core/io/case/sections.h"
 
-typedef struct source {
+typedef struct source source;
+
+/* A kind's reader sets the first two members, and those that its `add` needs. */
+struct source {
+  dgm_quantity quantity; /* Of the waveform's values. */
+  dgm_status (*add)(dgm_problem *problem, const char *name, const source *s,
+                    const dgm_waveform *waveform);
+  dgm_entry waveform; /* Read last, when the quantity is known. */
   double at[3], direction[3];
-  dgm_entry waveform; /* Read last, when the kind of source has said what its values are. */
-} source;
+};
 
 static dgm_status keep_entry(dgm_reader *reader, const dgm_entry *entry, void *target) {
   (void)reader;
@@ -17,13 +23,21 @@ dgm_status dgm_read_shared_waveform(dgm_reader *reader, const dgm_entry *entry, 
   return keep_entry(reader, entry, &reader->waveform);
 }
 
+static dgm_status add_dipole(dgm_problem *problem, const char *name, const source *s,
+                             const dgm_waveform *waveform) {
+  return dgm_problem_add_dipole(problem, name, s->at, s->direction, waveform);
+}
+
 static dgm_status read_dipole(dgm_reader *reader, const dgm_entry *entry, void *target) {
   static const dgm_key keys[] = {
       {"at", dgm_read_point, offsetof(source, at), DGM_REQUIRED},
       {"direction", dgm_read_direction, offsetof(source, direction), DGM_REQUIRED},
       {0},
   };
-  return dgm_read_keys(reader, entry, keys, target);
+  source *s = target;
+  s->quantity = DGM_CURRENT_MOMENT;
+  s->add = add_dipole;
+  return dgm_read_keys(reader, entry, keys, s);
 }
 
 static dgm_status read_source(dgm_reader *reader, const dgm_entry *entry, void *unused) {
@@ -40,10 +54,8 @@ static dgm_status read_source(dgm_reader *reader, const dgm_entry *entry, void *
   DGM_TRY(dgm_read_keys(reader, entry, keys, &s));
   reader->used_waveform |= s.waveform.parent != entry;
   dgm_waveform waveform;
-  dgm_status status = dgm_read_waveform(reader, &s.waveform, DGM_CURRENT_MOMENT, &waveform);
-  if (status == DGM_OK)
-    status =
-        dgm_problem_add_dipole(reader->loaded->problem, entry->name, s.at, s.direction, &waveform);
+  dgm_status status = dgm_read_waveform(reader, &s.waveform, s.quantity, &waveform);
+  if (status == DGM_OK) status = s.add(reader->loaded->problem, entry->name, &s, &waveform);
   dgm_free_read_waveform(&waveform);
   return status;
 }

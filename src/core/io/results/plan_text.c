@@ -183,35 +183,35 @@ static double onset(const dgm_waveform *w) {
 }
 
 /* A number that lacks its unit puts a signal beyond the run's end, or between two of its steps. */
-static void check_timing(const report *r, const dgm_dipole *dipole, const dgm_waveform *signal) {
+static void check_timing(const report *r, const dgm_source *source, const dgm_waveform *signal) {
   const double end = r->problem->end_time, dt = r->solver->plan.time_step;
   if (end > 0 && end < onset(signal))
     say(r, NULL,
         "the run ends at %s, but source \"%s\" is next to nothing until %s; check the units of the "
         "band and the waveform, or give a later end",
-        with_prefix(end, "s").text, dipole->site.name, with_prefix(onset(signal), "s").text);
-  if (dipole->top_frequency * dt > 0.5)
+        with_prefix(end, "s").text, source->name, with_prefix(onset(signal), "s").text);
+  if (source->top_frequency * dt > 0.5)
     say(r, NULL,
         "source \"%s\" reaches %s, which steps of %s cannot follow, so even the fields in the band "
         "may be wrong; check the waveform's units, or smooth it",
-        dipole->site.name, with_prefix(dipole->top_frequency, "Hz").text,
-        with_prefix(dt, "s").text);
+        source->name, with_prefix(source->top_frequency, "Hz").text, with_prefix(dt, "s").text);
 }
 
 static void describe_sources(const report *r) {
   const dgm_excitation *excitation = &r->solver->discretisation.excitation;
-  const int count = r->problem->dipole_count;
+  const int count = r->problem->source_count;
   if (excitation->band[1] > 0)
     say(r, "Band", "%s to %s%s", with_prefix(excitation->band[0], "Hz").text,
         with_prefix(excitation->band[1], "Hz").text,
         r->has_own_band ? "" : ", chosen to hold the lowest resonances");
   for (int d = 0; d < count && is_listed(r, "Source", d, count); d++) {
-    const dgm_dipole *dipole = &r->problem->dipoles[d];
-    say(r, "Source", "\"%s\": dipole at %s m along %s, peak %.4g A m", dipole->site.name,
-        point(dipole->site.at).text, point(dipole->direction).text,
-        dgm_waveform_peak(&excitation->signals[d]));
+    const dgm_source *source = &r->problem->sources[d];
+    char layout[400];
+    source->kind->describe(source, layout, sizeof layout);
+    say(r, "Source", "\"%s\": %s, peak %.4g %s", source->name, layout,
+        dgm_waveform_peak(&excitation->signals[d]), source->kind->unit);
     say(r, "", "%s", waveform_phrase(&excitation->signals[d]).text);
-    check_timing(r, dipole, &excitation->signals[d]);
+    check_timing(r, source, &excitation->signals[d]);
   }
   if (excitation->signal_count == 0)
     say(r, NULL, "there is no source, so fields that start at zero stay zero");
