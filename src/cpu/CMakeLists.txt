@@ -1,5 +1,5 @@
 add_library(dgm_cpu OBJECT core.c engine.c fields.c instruction_sets.c matrices.c parts.c pattern.c seams.c
-                           team.c operator/engine.c)
+                           team.c transform.c operator/engine.c)
 target_link_libraries(dgm_cpu PRIVATE dgm_settings)
 set_property(GLOBAL APPEND PROPERTY DGM_OBJECTS dgm_cpu)
 

@@ -1,10 +1,12 @@
 /* The CPU engine: memory, sources, probes and transfers around the kernels. Tables that no sweep
  * streams through, such as the sources' and the probes', are read where the system keeps them. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "cpu/core.h"
 #include "cpu/cpu.h"
 #include "cpu/parts.h"
+#include "cpu/transform.h"
 
 /* Typical sizes: what a system reports includes cache that other programs or guests hold. */
 enum {
@@ -19,6 +21,7 @@ typedef struct cpu_engine {
   const dgm_instruction_set *set;
   dgm_pairs media, extras, tensors;
   dgm_shortcuts shortcuts;
+  dgm_transform_buffers transform;
   dgm_cpu_part parts[DGM_CELL_SHAPES]; /* Zero for a shape that the mesh lacks. */
   double *energies;                    /* Of each run of DGM_SLOT_ALIGNMENT slots in a group. */
 } cpu_engine;
@@ -42,6 +45,7 @@ static int64_t lay_out(cpu_engine *e, const dgm_plan *plan, dgm_arena *arena) {
   e->tensors = dgm_pairs_take(arena, single, 1, sizeof(dgm_tensor) / sizeof(double[2]),
                               system->tensor_count + 1L);
   e->shortcuts = dgm_take_shortcuts(system, arena);
+  dgm_transform_lay_out(&system->transform, &e->transform, arena);
   DGM_TAKE(arena, e->energies, most_slots / DGM_SLOT_ALIGNMENT);
   return workspace;
 }
@@ -237,6 +241,26 @@ static dgm_status scatter(dgm_engine *engine, dgm_shape shape, int count, const 
   return DGM_OK;
 }
 
+static dgm_status tap(dgm_engine *engine, int row) {
+  cpu_engine *e = (cpu_engine *)engine;
+  dgm_cpu_tap(&e->core.team, &e->system->transform, &e->transform, e->parts, row);
+  return DGM_OK;
+}
+
+static dgm_status fold(dgm_engine *engine, int rows) {
+  cpu_engine *e = (cpu_engine *)engine;
+  dgm_cpu_fold(&e->core.team, &e->system->transform, &e->transform, rows);
+  return DGM_OK;
+}
+
+static dgm_status read_sums(dgm_engine *engine, int64_t first_tap, int count,
+                            double (*sums)[2][2]) {
+  const cpu_engine *e = (cpu_engine *)engine;
+  const int64_t frequencies = e->system->transform.frequency_count;
+  memcpy(sums, e->transform.sums + first_tap * frequencies, sizeof *sums * count * frequencies);
+  return DGM_OK;
+}
+
 static const dgm_engine_ops ENGINE_OPS = {.destroy = dgm_cpu_core_destroy,
                                           .stage = take_stage,
                                           .set_amplitudes = dgm_cpu_set_amplitudes,
@@ -271,6 +295,6 @@ static dgm_status create(dgm_context *context, const dgm_system *system, const d
 }
 
 const dgm_mesh_ops *dgm_cpu_mesh_ops(void) {
-  static const dgm_mesh_ops ops = {make_plan, create, gather, scatter};
+  static const dgm_mesh_ops ops = {make_plan, create, gather, scatter, tap, fold, read_sums};
   return &ops;
 }

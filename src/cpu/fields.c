@@ -8,6 +8,10 @@ static int64_t place(const dgm_pairs *pairs, int32_t slot, int item) {
   return dgm_pairs_start(pairs, slot) + (int64_t)item * 2 * pairs->lanes;
 }
 
+double dgm_pairs_get(const dgm_pairs *pairs, int32_t slot, int item, int h) {
+  return load(pairs, place(pairs, slot, item) + h);
+}
+
 void dgm_pairs_set(const dgm_pairs *pairs, int32_t slot, const double *values) {
   for (int item = 0; item < pairs->items; item++)
     for (int h = 0; h < 2; h++) dgm_pairs_store(pairs, place(pairs, slot, item) + h, *values++);

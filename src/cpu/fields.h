@@ -39,6 +39,8 @@ static inline void dgm_pairs_store(const dgm_pairs *pairs, int64_t at, double va
     ((double *)pairs->data)[at] = value;
 }
 
+double dgm_pairs_get(const dgm_pairs *pairs, int32_t slot, int item, int h);
+
 /* Sets a slot from [item][2]. */
 void dgm_pairs_set(const dgm_pairs *pairs, int32_t slot, const double *values);
 

@@ -94,6 +94,27 @@ static dgm_status scatter(dgm_engine *engine, dgm_shape shape, int count, const 
   return copy_slots(g, shape, count, slots, true);
 }
 
+static dgm_status tap(dgm_engine *engine, int row) {
+  const dgm_gpu_engine *g = (dgm_gpu_engine *)engine;
+  DGM_CUDA(engine->context,
+           dgm_gpu_tap(&g->transform, &g->core.queue, &g->layout, g->d_vectors[DGM_STATE], row));
+  return DGM_OK;
+}
+
+static dgm_status fold(dgm_engine *engine, int rows) {
+  const dgm_gpu_engine *g = (dgm_gpu_engine *)engine;
+  DGM_CUDA(engine->context, dgm_gpu_fold(&g->transform, &g->core.queue, rows));
+  return DGM_OK;
+}
+
+static dgm_status read_sums(dgm_engine *engine, int64_t first_tap, int count,
+                            double (*sums)[2][2]) {
+  const dgm_gpu_engine *g = (dgm_gpu_engine *)engine;
+  const int64_t frequencies = g->system->transform.frequency_count;
+  return dgm_gpu_download(&g->core.queue, sums, g->transform.buffers.sums + first_tap * frequencies,
+                          (int64_t)sizeof *sums * count * frequencies);
+}
+
 static const dgm_engine_ops ENGINE_OPS = {.destroy = destroy,
                                           .stage = run_stage,
                                           .set_amplitudes = dgm_gpu_set_amplitudes,
@@ -119,6 +140,6 @@ static dgm_status create(dgm_context *context, const dgm_system *system, const d
 }
 
 const dgm_mesh_ops *dgm_gpu_mesh_ops(void) {
-  static const dgm_mesh_ops ops = {make_plan, create, gather, scatter};
+  static const dgm_mesh_ops ops = {make_plan, create, gather, scatter, tap, fold, read_sums};
   return &ops;
 }

@@ -8,6 +8,7 @@
 #include "gpu/fused/fused.h"
 #include "gpu/monitors.h"
 #include "gpu/seams.h"
+#include "gpu/transform.h"
 
 /* A group that is not empty, and the path that steps it. */
 typedef struct dgm_gpu_sweep {
@@ -28,6 +29,7 @@ typedef struct dgm_gpu_engine {
   dgm_gpu_seams seams;
   dgm_gpu_probes probes;
   dgm_gpu_transfer transfer;
+  dgm_gpu_transform transform;
   dgm_blas blas;
   int64_t vector_bytes, chunk_bytes;
   void *d_vectors[2], *d_media, *d_chunk;

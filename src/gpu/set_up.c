@@ -66,6 +66,14 @@ static void lay_out_seams(dgm_gpu_seams *seams, const dgm_system *system, dgm_ar
   DGM_TAKE(arena, seams->values, system->seam_value_count);
 }
 
+static void lay_out_transform(dgm_gpu_transform *copy, const dgm_transform *transform,
+                              dgm_arena *arena) {
+  copy->tables = *transform;
+  DGM_TAKE(arena, copy->tables.taps, transform->tap_count);
+  DGM_TAKE(arena, copy->tables.turns, transform->frequency_count);
+  dgm_transform_lay_out(transform, &copy->buffers, arena);
+}
+
 static void lay_out_workspace(dgm_gpu_engine *g, dgm_arena *arena) {
   const dgm_system *system = g->system;
   dgm_gpu_core_lay_out(&g->core, &g->plan, system->signal_count, 6L * system->probe_count, arena);
@@ -91,6 +99,7 @@ static void lay_out(dgm_gpu_engine *g) {
   dgm_arena arena = {.base = g->core.d_block};
   lay_out_parts(g, &arena);
   lay_out_seams(&g->seams, g->system, &arena);
+  lay_out_transform(&g->transform, &g->system->transform, &arena);
   const int64_t mesh_bytes = arena.used;
   lay_out_workspace(g, &arena);
   dgm_gpu_plan_bytes(&g->plan, &arena, mesh_bytes);
@@ -114,6 +123,9 @@ static dgm_status upload_system(dgm_gpu_engine *g) {
   DGM_TRY(DGM_UPLOAD(queue, g->seams.ghosts, system->ghosts, system->ghost_count));
   DGM_TRY(DGM_UPLOAD(queue, g->seams.seams, system->seams, system->seam_count));
   DGM_TRY(DGM_UPLOAD(queue, g->seams.values, system->seam_values, system->seam_value_count));
+  const dgm_transform *from = &system->transform, *to = &g->transform.tables;
+  DGM_TRY(DGM_UPLOAD(queue, to->taps, from->taps, from->tap_count));
+  DGM_TRY(DGM_UPLOAD(queue, to->turns, from->turns, from->frequency_count));
   DGM_TRY(DGM_UPLOAD(queue, g->probes.places, system->probes, system->probe_count));
   return DGM_UPLOAD(queue, g->probes.weights, system->probe_weights,
                     (int64_t)system->probe_count * system->most_nodes);
@@ -127,6 +139,7 @@ dgm_status dgm_gpu_engine_set_up(dgm_gpu_engine *engine) {
   lay_out(g);
   DGM_TRY(upload_system(g));
   DGM_CUDA(queue->context, dgm_gpu_monitors_fit(&g->probes, &g->transfer, g->plan.precision));
+  DGM_CUDA(queue->context, dgm_gpu_transform_fit(&g->transform, g->plan.precision));
   DGM_CUDA(queue->context, dgm_gpu_seams_fit(&g->seams, g->plan.precision));
   for (dgm_gpu_sweep *s = g->sweeps; s < g->sweeps + g->sweep_count; s++) {
     DGM_TRY(dgm_gpu_energy_prepare(&s->energy, &s->group, queue));

@@ -21,8 +21,9 @@ dgm_facing dgm_facing_of(const dgm_discretisation *discretisation, const dgm_cel
   const dgm_topology *own = &dgm_topologies[dgm_mesh_block_of(mesh, cell->element)->shape];
   const int f =
       element_face(own, cell, dgm_own_view(discretisation->references.of[cell->shape], face));
-  dgm_facing facing = {
-      DGM_BOUNDARY_NONE, assignment->material_of[cell->element], cell->element, 3, {0, 1, 2, 3, 4}};
+  dgm_facing facing = {DGM_BOUNDARY_NONE, assignment->material_of[cell->element],
+                       cell->element,     3,
+                       {0, 1, 2, 3, 4},   f};
   if (f < 0) return facing;
   facing.boundary = assignment->boundary_of[cell->element][f];
   if (facing.boundary != DGM_BOUNDARY_NONE) {

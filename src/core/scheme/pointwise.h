@@ -95,6 +95,14 @@ DGM_ON_BOTH dgm_pair dgm_extra_change(const dgm_pair k[DGM_EXTRA_PAIRS], dgm_sca
   return own;
 }
 
+/* One sample of transform.h's sum, which is [real, imaginary]. */
+DGM_ON_BOTH void dgm_turn_and_add(dgm_scalar cosine, dgm_scalar sine, dgm_pair change,
+                                  dgm_pair sum[2]) {
+  const dgm_pair real = sum[0];
+  sum[0] = cosine * real - sine * sum[1] + change;
+  sum[1] = sine * real + cosine * sum[1];
+}
+
 /* In place. */
 DGM_ON_PAIRS void dgm_multiply(const dgm_pair matrix[9], dgm_pair v[3]) {
   const dgm_pair x = v[0], y = v[1], z = v[2];

@@ -61,5 +61,7 @@ void dgm_system_free(dgm_system *system) {
   free(system->seam_values);
   free(system->probes);
   free(system->probe_weights);
+  free(system->transform.taps);
+  free(system->transform.turns);
   *system = (dgm_system){0};
 }

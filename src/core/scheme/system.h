@@ -9,6 +9,7 @@
 
 #include "core/element/reference.h"
 #include "core/scheme/law.h"
+#include "core/scheme/transform.h"
 
 /* Groups start at multiples of this. The slots that pad them have valid tables and stay zero. */
 enum { DGM_SLOT_ALIGNMENT = 128 };
@@ -139,6 +140,7 @@ struct dgm_system {
   int32_t signal_count, probe_count;
   dgm_probe *probes;
   double *probe_weights; /* [probe][most_nodes] */
+  dgm_transform transform;
 };
 
 enum { DGM_MAX_SEAM_POINTS = 289 }; /* On half a quadrilateral at order 8. */

@@ -21,6 +21,12 @@ typedef struct dgm_mesh_ops {
                        double *values);
   dgm_status (*scatter)(dgm_engine *engine, dgm_shape shape, int count, const int32_t *slots,
                         const double *values);
+
+  /* The system's transform: take a sample into one row; add the first rows to the sums; and copy
+   * the sums of consecutive taps to the host. */
+  dgm_status (*tap)(dgm_engine *engine, int row);
+  dgm_status (*fold)(dgm_engine *engine, int rows);
+  dgm_status (*read_sums)(dgm_engine *engine, int64_t first_tap, int count, double (*sums)[2][2]);
 } dgm_mesh_ops;
 
 const dgm_mesh_ops *dgm_cpu_mesh_ops(void);
