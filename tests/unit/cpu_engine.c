@@ -156,7 +156,7 @@ static void set_up(fixture *f, int order, int affine) {
     assert_ok(f->context, dgm_reference_create(f->context, shape, order, &f->references[shape]));
     dgm_part *part = &s->parts[shape];
     *part = (dgm_part){.reference = f->references[shape],
-                       .groups = {{.count = affine}, {.count = FEW}}};
+                       .groups = {[DGM_AFFINE].count = affine, [DGM_CURVED].count = FEW}};
     assert_ok(f->context, dgm_part_allocate(f->context, part));
     fill_part(f, part);
     f->starts[shape + 1] = f->starts[shape] + (f->count + GHOSTS) * dgm_part_slot_values(part);
