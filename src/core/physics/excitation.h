@@ -3,6 +3,7 @@
 #define DGM_PHYSICS_EXCITATION_H
 
 #include "core/element/reference.h"
+#include "core/physics/incidence.h"
 #include "core/physics/problem.h"
 
 /* The part of one distribution that lies in one cell. */
@@ -26,6 +27,7 @@ typedef struct dgm_excitation {
   double *moments;
   int most_nodes;
   int64_t current_capacity;
+  dgm_incidence incidence;
 } dgm_excitation;
 
 /* Release the result with dgm_excitation_free(), on failure too. */
