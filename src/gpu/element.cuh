@@ -65,7 +65,8 @@ DGM_INLINE T of_shape(const T (&values)[DGM_CELL_SHAPES], int shape) {
 
 template <class P>
 DGM_INLINE P *pairs_of(const dgm_gpu_layout &layout, P *vector, int shape, int32_t slot) {
-  return vector + of_shape(layout.first_pair, shape) + int64_t(slot) * of_shape(layout.slot_pairs, shape);
+  return vector + of_shape(layout.first_pair, shape) +
+         int64_t(slot) * of_shape(layout.slot_pairs, shape);
 }
 
 // A slot's pairs: in the block's copy of `count` slots from `first` if it is among them.
@@ -76,17 +77,19 @@ DGM_INLINE const P *find_slot(uint32_t slot, const P *vector, int slot_pairs, co
                               : vector + int64_t(slot) * slot_pairs;
 }
 
-// Turns the curl and lifted fluxes into the stage's value, but for sources.
+// Turns the curl and lifted fluxes into the stage's value, but for sources. A rich cell gets only
+// the change, for its law to finish.
 template <class Real>
 struct Update {
   using P = Pair<Real>;
   P response, loss;
   Real keep;
 
-  __device__ Update(const dgm_gpu_tables &tables, const dgm_gpu_stage &stage, Medium<Real> medium)
+  __device__ Update(const dgm_gpu_tables &tables, const dgm_gpu_stage &stage, Medium<Real> medium,
+                    bool is_rich)
       : response(Real(stage.scale) * medium.at(tables, offsetof(dgm_medium, response))),
-        loss(Real(stage.scale) * medium.at(tables, offsetof(dgm_medium, loss))),
-        keep(Real(stage.keep)) {}
+        loss(Real(is_rich ? 0 : stage.scale) * medium.at(tables, offsetof(dgm_medium, loss))),
+        keep(Real(is_rich ? 0 : stage.keep)) {}
 
   // In place: at a node of an affine cell, or at a quadrature point of a curved one.
   __device__ void to_change(const Metric<Real> &metric, P &k0, P &k1, P &k2) const {

@@ -24,10 +24,11 @@ dgm_status dgm_gpu_energy_prepare(dgm_gpu_energy *energy, const dgm_gpu_group *g
 
 cudaError_t dgm_gpu_energy_fit(dgm_gpu_energy *energy, dgm_precision precision);
 
-/* Leaves `*sum_count` partial sums, `room` at most. `d_state` starts at the group's part. */
+/* Leaves `*sum_count` partial sums, `room` at most. `d_state` starts at the group's part, and
+ * `d_extras` is NULL unless the group is rich. */
 cudaError_t dgm_gpu_energy_sum(const dgm_gpu_energy *energy, const dgm_gpu_group *group,
-                               const dgm_gpu_queue *queue, const void *d_state, int room,
-                               double *d_sums, int *sum_count);
+                               const dgm_gpu_queue *queue, const void *d_state,
+                               const void *d_extras, int room, double *d_sums, int *sum_count);
 
 #ifdef __cplusplus
 }

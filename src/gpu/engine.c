@@ -27,6 +27,10 @@ static void *part_of(const dgm_gpu_engine *g, dgm_vector vector, const dgm_gpu_s
                                             dgm_real_bytes(g->plan.precision);
 }
 
+static void *extras_of(const dgm_gpu_engine *g, dgm_vector vector, const dgm_gpu_sweep *sweep) {
+  return sweep->group.is_rich ? g->d_extras[vector][sweep->group.reference->shape] : NULL;
+}
+
 static dgm_status run_stage(dgm_engine *engine, const dgm_stage *stage) {
   const dgm_gpu_engine *g = (dgm_gpu_engine *)engine;
   const dgm_gpu_queue *queue = &g->core.queue;
@@ -38,6 +42,8 @@ static dgm_status run_stage(dgm_engine *engine, const dgm_stage *stage) {
                                 .count = s->group.slots.count,
                                 .in = part_of(g, stage->in, s),
                                 .out = part_of(g, !stage->in, s),
+                                .extras_in = extras_of(g, stage->in, s),
+                                .extras_out = extras_of(g, !stage->in, s),
                                 .accumulate = stage->in == DGM_SCRATCH && stage->keep != 0,
                                 .keep = stage->in == DGM_STATE ? stage->keep : 0,
                                 .scale = stage->scale,
@@ -64,7 +70,8 @@ static dgm_status measure_energy(dgm_engine *engine, double *energy) {
   for (const dgm_gpu_sweep *s = g->sweeps; s < g->sweeps + g->sweep_count; s++, sums += count)
     DGM_CUDA(engine->context,
              dgm_gpu_energy_sum(&s->energy, &s->group, &g->core.queue, part_of(g, DGM_STATE, s),
-                                DGM_PARTIAL_SUMS / g->sweep_count, g->core.d_sums + sums, &count));
+                                extras_of(g, DGM_STATE, s), DGM_PARTIAL_SUMS / g->sweep_count,
+                                g->core.d_sums + sums, &count));
   return dgm_gpu_add_sums(&g->core, sums, energy);
 }
 

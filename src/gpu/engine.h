@@ -22,7 +22,7 @@ typedef struct dgm_gpu_engine {
   dgm_gpu_core core;
   const dgm_system *system;
   dgm_plan plan;
-  dgm_gpu_tables tables[DGM_CELL_SHAPES];
+  dgm_gpu_tables shared, tables[DGM_CELL_SHAPES];
   dgm_gpu_layout layout;
   int sweep_count;
   dgm_gpu_sweep sweeps[DGM_CELL_SHAPES * DGM_GROUPS];
@@ -32,7 +32,7 @@ typedef struct dgm_gpu_engine {
   dgm_gpu_transform transform;
   dgm_blas blas;
   int64_t vector_bytes, chunk_bytes;
-  void *d_vectors[2], *d_media, *d_chunk;
+  void *d_vectors[2], *d_extras[2][DGM_CELL_SHAPES], *d_chunk;
 } dgm_gpu_engine;
 
 /* Given the system and the plan, chooses each group's path and lays out the memory. */

@@ -2,15 +2,16 @@
 #include "gpu/engine.h"
 #include "gpu/upload.h"
 
-enum { MEDIUM_VALUES = sizeof(dgm_medium) / sizeof(double), FEWEST_SLOT_VALUES = 24 };
+enum { FEWEST_SLOT_VALUES = 24 };
 
 static void list_groups(dgm_gpu_engine *g) {
   for (int shape = 0; shape < DGM_CELL_SHAPES; shape++)
     for (int index = 0; index < DGM_GROUPS; index++) {
       const dgm_part *part = &g->system->parts[shape];
       if (part->groups[index].count > 0)
-        g->sweeps[g->sweep_count++].group = (dgm_gpu_group){
-            part->reference, &g->tables[shape], part->groups[index], index == DGM_CURVED};
+        g->sweeps[g->sweep_count++].group =
+            (dgm_gpu_group){part->reference, &g->tables[shape], part->groups[index],
+                            dgm_group_is_curved(index), dgm_group_is_rich(index)};
     }
 }
 
@@ -38,14 +39,18 @@ static dgm_status choose_paths(dgm_context *context, dgm_gpu_engine *g) {
 
 static void lay_out_parts(dgm_gpu_engine *g, dgm_arena *arena) {
   const int real_bytes = dgm_real_bytes(g->plan.precision);
-  g->d_media = dgm_arena_take(arena, (int64_t)MEDIUM_VALUES * g->system->medium_count, real_bytes);
+  dgm_gpu_shared_lay_out(&g->shared, g->system, g->plan.precision, arena);
   g->layout.precision = g->plan.precision;
   int64_t pairs = 0;
   for (int shape = 0; shape < DGM_CELL_SHAPES; shape++) {
     const dgm_part *part = &g->system->parts[shape];
     dgm_gpu_tables *tables = &g->tables[shape];
     if (!part->reference) continue;
-    dgm_gpu_tables_lay_out(tables, part, g->plan.precision, g->d_media, arena);
+    *tables = g->shared;
+    dgm_gpu_tables_lay_out(tables, part, arena);
+    for (int v = 0; v < 2; v++)
+      g->d_extras[v][shape] =
+          dgm_arena_take(arena, part->extra_slot_count * dgm_part_slot_values(part), real_bytes);
     g->layout.first_pair[shape] = pairs;
     g->layout.nodes[shape] = tables->nodes;
     g->layout.slot_pairs[shape] = tables->slot_pairs;
@@ -115,8 +120,7 @@ dgm_status dgm_gpu_engine_plan(dgm_context *context, dgm_gpu_engine *engine) {
 static dgm_status upload_system(dgm_gpu_engine *g) {
   const dgm_system *system = g->system;
   const dgm_gpu_queue *queue = &g->core.queue;
-  DGM_TRY(dgm_gpu_upload_reals(queue, g->plan.precision, g->d_media, (const double *)system->media,
-                               (int64_t)MEDIUM_VALUES * system->medium_count));
+  DGM_TRY(dgm_gpu_shared_upload(&g->shared, queue, system));
   for (int shape = 0; shape < DGM_CELL_SHAPES; shape++)
     if (system->parts[shape].reference)
       DGM_TRY(dgm_gpu_tables_upload(&g->tables[shape], queue, system, g->plan.threads));

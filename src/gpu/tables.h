@@ -20,14 +20,22 @@ typedef struct dgm_gpu_tables {
   dgm_precision precision;
   dgm_shape shape;
   int nodes, points, faces, slot_pairs;
-  int32_t first_curved;
+  int32_t first_curved, first_rich;
   dgm_view *views;
   uint32_t *links, *medium_of;
-  void *metrics, *face_metrics, *media;
+  void *metrics, *face_metrics;
   void *point_metrics; /* [slot from first_curved][3][point] pairs. */
   int32_t *first_term; /* [slot + 1] */
   int32_t *term_signals;
   double *term_rates;
+
+  dgm_law *laws; /* [slot from first_rich] */
+
+  /* Shared by all parts. */
+  void *media, *extras;
+  void *tensors; /* [matrix][tensor][9] pairs. */
+  int32_t tensor_count;
+  bool tensors_conduct;
 
   /* For tetrahedra. */
   int face_nodes, curl_nodes;
@@ -49,6 +57,8 @@ typedef struct dgm_gpu_stage {
   int32_t first, count;
   const void *in;
   void *out;
+  const void *extras_in; /* NULL unless the group is rich. */
+  void *extras_out;
   bool accumulate;
   double keep, scale;
   const double *amplitudes; /* [signal], or NULL. */
@@ -59,7 +69,7 @@ typedef struct dgm_gpu_group {
   const dgm_reference *reference;
   const dgm_gpu_tables *tables;
   dgm_group slots;
-  bool is_curved;
+  bool is_curved, is_rich;
 } dgm_gpu_group;
 
 #endif

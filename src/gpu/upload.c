@@ -1,8 +1,13 @@
 #include "gpu/upload.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-enum { VIEWS = DGM_MAX_FACES * DGM_VIEWS_PER_FACE };
+enum {
+  VIEWS = DGM_MAX_FACES * DGM_VIEWS_PER_FACE,
+  MEDIUM_VALUES = sizeof(dgm_medium) / sizeof(double),
+  MATRIX_VALUES = 2 * 9
+};
 
 static void lay_out_tet(dgm_gpu_tables *tables, const dgm_factor *tet, dgm_arena *arena) {
   tables->face_nodes = tet->side_nodes;
@@ -12,19 +17,58 @@ static void lay_out_tet(dgm_gpu_tables *tables, const dgm_factor *tet, dgm_arena
   DGM_TAKE(arena, tables->raised, DGM_MAX_TET_NODES);
 }
 
-void dgm_gpu_tables_lay_out(dgm_gpu_tables *tables, const dgm_part *part, dgm_precision precision,
-                            void *d_media, dgm_arena *arena) {
-  const dgm_reference *r = part->reference;
+void dgm_gpu_shared_lay_out(dgm_gpu_tables *shared, const dgm_system *system,
+                            dgm_precision precision, dgm_arena *arena) {
   const int real_bytes = dgm_real_bytes(precision);
+  *shared = (dgm_gpu_tables){.precision = precision, .tensor_count = system->tensor_count};
+  shared->media = dgm_arena_take(arena, (int64_t)MEDIUM_VALUES * system->medium_count, real_bytes);
+  shared->extras = dgm_arena_take(arena, 2L * DGM_EXTRA_PAIRS * system->extra_count, real_bytes);
+  shared->tensors = dgm_arena_take(
+      arena, (int64_t)DGM_TENSOR_MATRICES * MATRIX_VALUES * system->tensor_count, real_bytes);
+  for (int32_t t = 0; t < system->tensor_count; t++)
+    for (int i = 0; i < 9; i++)
+      shared->tensors_conduct |= system->tensors[t][DGM_CONDUCTION][i][0] != 0;
+}
+
+/* Matrices of one kind lie together, as a stage mostly reads just one. */
+static dgm_status upload_tensors(const dgm_gpu_tables *shared, const dgm_gpu_queue *queue,
+                                 const dgm_system *system) {
+  const int64_t values = (int64_t)MATRIX_VALUES * system->tensor_count;
+  double *matrices;
+  dgm_status status = DGM_NEW(queue->context, matrices, values);
+  for (int kind = 0; kind < DGM_TENSOR_MATRICES && status == DGM_OK; kind++) {
+    for (int64_t t = 0; t < system->tensor_count; t++)
+      memcpy(matrices + t * MATRIX_VALUES, system->tensors[t][kind], sizeof **system->tensors);
+    char *d_matrices = (char *)shared->tensors + kind * values * dgm_real_bytes(shared->precision);
+    status = dgm_gpu_upload_reals(queue, shared->precision, d_matrices, matrices, values);
+  }
+  free(matrices);
+  return status;
+}
+
+dgm_status dgm_gpu_shared_upload(const dgm_gpu_tables *shared, const dgm_gpu_queue *queue,
+                                 const dgm_system *system) {
+  DGM_TRY(dgm_gpu_upload_reals(queue, shared->precision, shared->media,
+                               (const double *)system->media,
+                               (int64_t)MEDIUM_VALUES * system->medium_count));
+  DGM_TRY(dgm_gpu_upload_reals(queue, shared->precision, shared->extras,
+                               (const double *)system->extras,
+                               2L * DGM_EXTRA_PAIRS * system->extra_count));
+  return upload_tensors(shared, queue, system);
+}
+
+void dgm_gpu_tables_lay_out(dgm_gpu_tables *tables, const dgm_part *part, dgm_arena *arena) {
+  const dgm_reference *r = part->reference;
+  const int real_bytes = dgm_real_bytes(tables->precision);
   const int64_t slots = part->slot_count;
-  *tables = (dgm_gpu_tables){.precision = precision,
-                             .shape = r->shape,
-                             .nodes = r->nodes,
-                             .points = r->rule.count,
-                             .faces = r->faces,
-                             .slot_pairs = dgm_gpu_padded_pairs(3 * r->nodes, real_bytes),
-                             .first_curved = part->groups[DGM_CURVED].first,
-                             .media = d_media};
+  tables->shape = r->shape;
+  tables->nodes = r->nodes;
+  tables->points = r->rule.count;
+  tables->faces = r->faces;
+  tables->slot_pairs = dgm_gpu_padded_pairs(3 * r->nodes, real_bytes);
+  tables->first_curved = dgm_part_first_curved(part);
+  tables->first_rich = part->groups[DGM_RICH_AFFINE].first;
+  DGM_TAKE(arena, tables->laws, dgm_part_rich_slots(part));
   if (r->shape == DGM_TET) lay_out_tet(tables, &r->factors[0], arena);
   DGM_TAKE(arena, tables->views, VIEWS);
   DGM_TAKE(arena, tables->links, slots * r->faces);
@@ -95,6 +139,7 @@ dgm_status dgm_gpu_tables_upload(const dgm_gpu_tables *tables, const dgm_gpu_que
   const dgm_part *part = &system->parts[tables->shape];
   const int64_t slots = part->slot_count, faces = slots * tables->faces;
   DGM_TRY(DGM_UPLOAD(queue, tables->views, part->reference->views, VIEWS));
+  DGM_TRY(DGM_UPLOAD(queue, tables->laws, part->laws, dgm_part_rich_slots(part)));
   DGM_TRY(DGM_UPLOAD(queue, tables->links, part->links, faces));
   DGM_TRY(dgm_gpu_upload_reals(queue, tables->precision, tables->metrics,
                                (const double *)part->metrics, 6 * slots));

@@ -9,9 +9,13 @@
 #define DGM_UPLOAD(queue, d_to, from, count) \
   dgm_gpu_upload(queue, d_to, from, (int64_t)(count) * (int64_t)sizeof *(d_to))
 
-/* `d_media` is shared by all parts. */
-void dgm_gpu_tables_lay_out(dgm_gpu_tables *tables, const dgm_part *part, dgm_precision precision,
-                            void *d_media, dgm_arena *arena);
+/* The tables that all parts share. Each part's then start as a copy of these. */
+void dgm_gpu_shared_lay_out(dgm_gpu_tables *shared, const dgm_system *system,
+                            dgm_precision precision, dgm_arena *arena);
+dgm_status dgm_gpu_shared_upload(const dgm_gpu_tables *shared, const dgm_gpu_queue *queue,
+                                 const dgm_system *system);
+
+void dgm_gpu_tables_lay_out(dgm_gpu_tables *tables, const dgm_part *part, dgm_arena *arena);
 dgm_status dgm_gpu_tables_upload(const dgm_gpu_tables *tables, const dgm_gpu_queue *queue,
                                  const dgm_system *system, int threads);
 

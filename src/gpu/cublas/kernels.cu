@@ -1,6 +1,7 @@
 // The kernels before and after the cuBLAS product.
 #include "gpu/cublas/products.h"
 #include "gpu/launch.cuh"
+#include "gpu/laws.cuh"
 #include "gpu/tet.cuh"
 #include "gpu/view.cuh"
 
@@ -131,7 +132,7 @@ __global__ void metric_kernel(const dgm_gpu_tables tables, const dgm_gpu_stage s
       return Entry<Real>(chunk.points, chunk.slots, chunk.point_rows, c, place, point);
     };
     Pair<Real> k[3] = {entry(0).get(), entry(1).get(), entry(2).get()};
-    Update<Real>(tables, stage, Medium<Real>(tables, slot))
+    Update<Real>(tables, stage, Medium<Real>(tables, slot), stage.extras_in)
         .to_change({Metric<Real>::points_of(tables, slot) + point, tables.points}, k[0], k[1],
                    k[2]);
 #pragma unroll
@@ -160,13 +161,14 @@ __global__ void update_kernel(const dgm_gpu_tables tables, const dgm_gpu_stage s
       if (stage.accumulate) old[c] = out[c * nodes];
       if (stage.keep != 0) field[c] = in[c * nodes];
     }
-    const Update<Real> update(tables, stage, medium);
+    const Update<Real> update(tables, stage, medium, stage.extras_in);
     if (stage.keep == 0 && (update.loss.e != 0 || update.loss.h != 0))
 #pragma unroll
       for (int c = 0; c < 3; c++) field[c] = in[c * nodes];
     if (!chunk.points) update.to_change(metric, k[0], k[1], k[2]);
 #pragma unroll
     for (int c = 0; c < 3; c++) field[c] = update.advance(field[c], k[c]);
+    if (stage.extras_in) apply_law(tables, stage, slot, nodes, node, field);
     for_each_source(tables, stage, medium, slot, [&](double amplitude, const Pair<double> *rates) {
 #pragma unroll
       for (int c = 0; c < 3; c++) add_source(amplitude, rates + c * nodes + node, field[c]);

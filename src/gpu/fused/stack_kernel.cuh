@@ -6,7 +6,7 @@
 #pragma once
 
 #include "gpu/fused/fused.h"
-#include "gpu/fused/tile.cuh"
+#include "gpu/fused/laws.cuh"
 #include "gpu/launch.cuh"
 #include "gpu/view.cuh"
 
@@ -211,6 +211,7 @@ __global__ void __launch_bounds__(S::THREADS, S::BLOCKS)
   P *own = tile.pairs + place * S::SLOT_PAIRS, *spare = spares + place * S::SPARE_PAIRS;
   Column<S> column;
   column.round = static_cast<const P *>(op.entries) + lane;
+  if (stage.extras_in) prefetch_laws<S>(tables, stage, first_slot);
   column.add_curl(line, own, node);
   __syncthreads();
   P *out = static_cast<P *>(stage.out) + int64_t(first_slot) * S::SLOT_PAIRS;
@@ -221,7 +222,7 @@ __global__ void __launch_bounds__(S::THREADS, S::BLOCKS)
   if constexpr (S::CURVED)
     column.template transform<S::PRISM ? S::BASE : S::LAYERS>(line.through[0], spare, lane,
                                                               is_active);
-  const Update<Real> update(tables, stage, medium);
+  const Update<Real> update(tables, stage, medium, stage.extras_in);
   if constexpr (S::CURVED) {
     const P *metrics = Metric<Real>::points_of(tables, slot) + lane;
 #pragma unroll
@@ -238,16 +239,18 @@ __global__ void __launch_bounds__(S::THREADS, S::BLOCKS)
       update.to_change(metric, sums[0][k], sums[1][k], sums[2][k]);
   }
 
-  if (is_active && lane < S::BASE) {
+  const bool has_nodes = is_active && lane < S::BASE;
+  if (has_nodes)
 #pragma unroll
     for (int i = 0; i < 3 * S::LAYERS; i++)
       own[i * S::BASE + node] =
           update.advance(own[i * S::BASE + node], sums[i / S::LAYERS][i % S::LAYERS]);
+  if (stage.extras_in) apply_laws<S>(tables, stage, first_slot, tile.pairs);
+  if (has_nodes)
     for_each_source(tables, stage, medium, slot, [&](double amplitude, const Pair<double> *rates) {
 #pragma unroll 6
       for (int i = node; i < 3 * S::NODES; i += S::BASE) add_source(amplitude, rates + i, own[i]);
     });
-  }
   tile.store(out, stage.accumulate);
 }
 

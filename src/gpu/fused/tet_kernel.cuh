@@ -10,6 +10,7 @@
 #include <array>
 
 #include "gpu/fused/fused.h"
+#include "gpu/fused/laws.cuh"
 #include "gpu/fused/mma.cuh"
 #include "gpu/fused/tile.cuh"
 #include "gpu/launch.cuh"
@@ -25,7 +26,7 @@ struct Shape {
   using Real = R;
   static constexpr int ROWS = ROWS_, PARTS = PARTS_, BLOCKS = BLOCKS_, DEPTH = DEPTH_;
   static constexpr Loops LOOPS = LOOPS_;
-  static constexpr bool CURVED = CURVED_;
+  static constexpr bool CURVED = CURVED_, RICH = false;
   static constexpr int NODES = dgm_tet_nodes(ORDER), FACE_NODES = dgm_triangle_nodes(ORDER);
   static constexpr int CURL_CHUNKS = (dgm_tet_nodes(ORDER - 1) + 3) / 4;
   static constexpr int OUTPUTS = CURVED ? dgm_simplex_points(3, ORDER) : NODES;
@@ -38,6 +39,14 @@ struct Shape {
   using Slots = Tile<Real, SLOTS * SLOT_PAIRS, THREADS>;
 
   static_assert(DGM_SLOT_ALIGNMENT % SLOTS == 0 && PARTS <= DGM_FUSED_MAX_PARTS);
+};
+
+// Rich cells have kernels of their own, since the plain ones have no register to spare.
+template <class Plain>
+struct Rich : Plain {
+  static constexpr bool RICH = true;
+  static constexpr Loops LOOPS = ROLLED;
+  static constexpr int DEPTH = Plain::DEPTH > 2 ? 2 : 1;
 };
 
 // Where a thread sits. Its indices are read afresh each time, so that none has to stay in a
@@ -229,6 +238,7 @@ __global__ void __launch_bounds__(S::THREADS, S::BLOCKS)
   const TetFace<Real> face(tables, metric, medium, seat.quad);
   const P *far = find_slot(link / 4, in, S::SLOT_PAIRS, tile.pairs, seat.first_slot, S::SLOTS);
   const P *own = tile.pairs + seat.place * S::SLOT_PAIRS;
+  if constexpr (S::RICH) prefetch_laws<S>(tables, stage, seat.first_slot);
   tile.finish_loading();
 
   if (S::CURVED)
@@ -239,12 +249,13 @@ __global__ void __launch_bounds__(S::THREADS, S::BLOCKS)
   const Seat<S> same_seat(stage);
   P *out = static_cast<P *>(stage.out) + int64_t(same_seat.first_slot) * S::SLOT_PAIRS;
   if (stage.accumulate) tile.prefetch(out);
-  const Update<Real> update(tables, stage, Medium<Real>(tables, same_seat.slot()));
+  const Update<Real> update(tables, stage, Medium<Real>(tables, same_seat.slot()), S::RICH);
   P *result = tile.pairs + same_seat.place * S::SLOT_PAIRS;
   if constexpr (S::CURVED)
     update_curved(tables, update, same_seat, op, product, result);
   else
     update_affine(tables, update, same_seat, product, result);
+  if constexpr (S::RICH) apply_laws<S>(tables, stage, Seat<S>(stage).first_slot, tile.pairs);
   if (stage.amplitudes) add_sources(tables, stage, Seat<S>(stage), tile.pairs);
   tile.store(out, stage.accumulate);
 #endif
@@ -258,7 +269,9 @@ cudaError_t launch_tet(const dgm_fused *fused, const dgm_gpu_group *group,
 }
 
 template <class S>
-dgm_fused_kernel describe_tet() {
+dgm_fused_kernel describe_tet(bool is_rich) {
+  if constexpr (!S::RICH)
+    if (is_rich) return describe_tet<Rich<S>>(true);
   return {reinterpret_cast<const void *>(tet_stage<S>),
           launch_tet<S>,
           S::THREADS,
