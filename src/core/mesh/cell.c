@@ -284,4 +284,5 @@ dgm_status dgm_tabulate(const dgm_mesh *mesh, dgm_shape shape, int count, const 
 
 void dgm_tabulation_free(dgm_tabulation *tabulation) {
   for (int order = 0; order <= DGM_MAX_GEOMETRY_ORDER; order++) free(tabulation->bases[order]);
+  *tabulation = (dgm_tabulation){0};
 }

@@ -40,7 +40,9 @@ static double optical_volume(const dgm_mesh *mesh, const dgm_assignment *assignm
 
 static loss_kind loss_in(const dgm_assignment *assignment, int32_t element) {
   for (int f = 0; f < DGM_MAX_FACES; f++)
-    if (assignment->boundary_of[element][f] == DGM_BOUNDARY_ABSORBING) return ABSORBING;
+    if (assignment->boundary_of[element][f] == DGM_BOUNDARY_ABSORBING ||
+        assignment->boundary_of[element][f] == DGM_BOUNDARY_PML)
+      return ABSORBING;
   return material_of(assignment, element)->sigma > 0 ? CONDUCTING : LOSSLESS;
 }
 

@@ -17,15 +17,27 @@ static dgm_status make_references(dgm_discretisation *d, const dgm_mesh_info *in
   const dgm_mesh *mesh = d->problem->mesh;
   for (dgm_shape element = 0; element < (dgm_shape)DGM_SHAPE_COUNT; element++) {
     const dgm_shape shape = dgm_cell_shape(element);
-    if (info->elements[element] == 0 || d->references.of[shape]) continue;
-    DGM_TRY(
-        dgm_reference_create(mesh->context, shape, d->problem->order, &d->references.of[shape]));
+    if (info->elements[element] == 0) continue;
+    dgm_tabulation_free(&d->at_nodes[shape]);
+    dgm_tabulation_free(&d->at_points[shape]);
+    if (!d->references.of[shape])
+      DGM_TRY(
+          dgm_reference_create(mesh->context, shape, d->problem->order, &d->references.of[shape]));
     const dgm_reference *r = d->references.of[shape];
     d->references.most_nodes = (int)dgm_max(d->references.most_nodes, r->nodes);
     DGM_TRY(dgm_tabulate(mesh, shape, r->nodes, r->positions, &d->at_nodes[shape]));
     DGM_TRY(dgm_tabulate(mesh, shape, r->rule.count, r->rule.points, &d->at_points[shape]));
   }
   return DGM_OK;
+}
+
+static dgm_status add_pml(dgm_discretisation *d) {
+  DGM_TRY(dgm_pml_grow(d->user_problem, &d->excitation, &d->assignment, &d->pml));
+  if (!d->pml.problem.mesh) return DGM_OK;
+  d->problem = &d->pml.problem;
+  dgm_mesh_info info;
+  DGM_TRY(dgm_mesh_get_info(d->problem->mesh, &info));
+  return make_references(d, &info);
 }
 
 static void choose_units(dgm_discretisation *d, const dgm_mesh_info *info) {
@@ -106,7 +118,8 @@ dgm_status dgm_discretise(const dgm_problem *problem, dgm_precision precision,
   DGM_TRY(make_references(d, &info));
   DGM_TRY(dgm_excitation_build(problem, &d->assignment, &d->references, &d->excitation));
   choose_units(d, &info);
-  DGM_TRY(dgm_assemble(d, problem->mesh->element_count, NULL, &d->whole));
+  DGM_TRY(add_pml(d));
+  DGM_TRY(dgm_assemble(d, d->problem->mesh->element_count, NULL, &d->whole));
   for (dgm_shape shape = 0; shape < (dgm_shape)DGM_CELL_SHAPES; shape++)
     DGM_TRY(check_skew(d, shape, precision));
   DGM_TRY(dgm_fill_source_terms(d));
@@ -122,6 +135,7 @@ void dgm_discretisation_free(dgm_discretisation *discretisation) {
     dgm_tabulation_free(&discretisation->at_points[shape]);
     dgm_reference_destroy(discretisation->references.of[shape]);
   }
+  dgm_pml_free(&discretisation->pml);
   free(discretisation->probe_charts);
 }
 

@@ -3,7 +3,7 @@
 #define DGM_SCHEME_DISCRETISATION_H
 
 #include "core/mesh/cell.h"
-#include "core/physics/excitation.h"
+#include "core/physics/pml.h"
 #include "core/scheme/system.h"
 #include "dgmaxwell/solver.h"
 
@@ -30,6 +30,7 @@ struct dgm_discretisation {
   dgm_tabulation at_nodes[DGM_CELL_SHAPES], at_points[DGM_CELL_SHAPES];
   dgm_assignment assignment;
   dgm_excitation excitation;
+  dgm_pml pml;
   dgm_assembly whole; /* With the sources and probes. */
   dgm_chart *probe_charts;
   /* The system's units, which keep its numbers near 1 at any scale. */

@@ -20,7 +20,7 @@ static void fill_rates(const dgm_discretisation *d, int64_t current, const dgm_c
   const int field = d->excitation.currents[current].is_magnetic;
   const double constant = field ? DGM_MU0 * material->mu_r : DGM_EPS0 * material->eps_r;
   double values[DGM_MAX_POINTS][3];
-  memcpy(values, d->excitation.moments + current * 3 * d->references.most_nodes,
+  memcpy(values, d->excitation.moments + current * 3 * d->excitation.most_nodes,
          r->nodes * sizeof *values);
   dgm_reference_apply(r, DGM_INVERSE_MASS, 3, (double *)values);
   if (!cell->is_affine) dgm_reference_apply(r, DGM_TO_POINTS, 3, (double *)values);

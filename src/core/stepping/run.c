@@ -114,7 +114,7 @@ static dgm_status plan(dgm_run *run) {
         fmax(run->sources_end, d->excitation.lags[s] + dgm_waveform_end(&d->excitation.signals[s]));
   DGM_TRY(step_at(run, run->problem->end_time, "the end time", &run->end_step));
   if (run->problem->wants_resonances || run->end_step == 0)
-    DGM_TRY(dgm_survey_domain(run->problem, &d->assignment, &run->domain));
+    DGM_TRY(dgm_survey_domain(d->problem, &d->assignment, &run->domain));
   DGM_TRY(check_that_it_ends(run));
   DGM_TRY(plan_monitors(run, false));
   DGM_TRY(check_end_time(run));

@@ -85,7 +85,7 @@ static dgm_status read_boundary(dgm_reader *reader, const dgm_entry *entry, void
       dgm_same_word(dgm_node_text(entry->value), "periodic"))
     return dgm_fail(reader->context, DGM_ERR_INPUT,
                     "name the other surface of the pair, as in {periodic: xmax}");
-  DGM_TRY(dgm_read_word(reader, entry, words, DGM_BOUNDARY_ABSORBING + 1, &boundary));
+  DGM_TRY(dgm_read_word(reader, entry, words, DGM_BOUNDARY_PML + 1, &boundary));
   return dgm_problem_set_boundary(reader->loaded->problem, surface, (dgm_boundary)boundary);
 }
 
