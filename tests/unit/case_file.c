@@ -87,7 +87,7 @@ static void a_wrong_case_names_its_line_and_cause(void **state) {
       {BOX "outputs: {probes: {p: [1, 1, 10.000001]}}", "0.010000001) m is outside"},
       {BOX "materials:\n  box: {eps_r: -2}", "c.yaml:4: materials: box: eps_r is -2"},
       {BOX "materials:\n  box: {eps_r: 2,2}", "decimal point and not a comma"},
-      {BOX "materials:\n  box: {eps_r: [1, 2, 3]}", "a tensor is not supported in this version"},
+      {BOX "materials:\n  box: {eps_r: [1, 2]}", "three for the diagonal"},
       {BOX "boundaries:\n  xmn: pec", "c.yaml:4: boundaries: xmn: the mesh has no surface"},
       {BOX "boundaries: {default: pml}", "pml is not supported in this version"},
       {BOX "boundaries: {default: pec, DEFAULT: pmc}", "repeated"},

@@ -4,6 +4,7 @@
 #include "core/base/numbers.h"
 #include "core/mesh/cell.h"
 #include "core/physics/groups.h"
+#include "core/physics/material.h"
 #include "core/physics/problem.h"
 
 const char *const dgm_boundary_names[] = {"none", "pec", "pmc", "absorbing", "pml", "periodic"};
@@ -18,7 +19,7 @@ static bool is_interior(const dgm_mesh *mesh, dgm_face_link side) {
   return across(mesh, side).element != DGM_NO_ELEMENT;
 }
 
-static dgm_status check_material(dgm_context *context, const dgm_material *material) {
+dgm_status dgm_check_material(dgm_context *context, const dgm_material *material) {
   if (!material) return dgm_fail(context, DGM_ERR_INPUT, "the material is null");
   if (!(material->eps_r > 0 && isfinite(material->eps_r)))
     return dgm_fail(context, DGM_ERR_INPUT,
@@ -38,8 +39,8 @@ static dgm_status check_material(dgm_context *context, const dgm_material *mater
   return DGM_OK;
 }
 
-static dgm_status check_region(const dgm_problem *problem, int index,
-                               const dgm_material *material) {
+static dgm_status check_region(const dgm_problem *problem, int index, const dgm_material *material,
+                               const dgm_details *details) {
   const dgm_mesh *mesh = problem->mesh;
   const dgm_choices *choices = &problem->choices;
   const dgm_mesh_group *region = &mesh->regions[index];
@@ -49,7 +50,8 @@ static dgm_status check_region(const dgm_problem *problem, int index,
                     dgm_group_label(region).text);
   for (int64_t i = 0; i < region->count; i++) {
     const int32_t entry = choices->material_of[region->elements[i]];
-    if (entry != 0 && !dgm_same_material(&choices->materials[entry], material))
+    if (entry != 0 && !(dgm_same_material(&choices->materials[entry], material) &&
+                        dgm_same_details(&choices->details[entry], details)))
       return dgm_fail(
           problem->context, DGM_ERR_INPUT,
           "regions %s and %s overlap, as in element %lld, but are given different materials; "
@@ -60,20 +62,28 @@ static dgm_status check_region(const dgm_problem *problem, int index,
   return DGM_OK;
 }
 
-dgm_status dgm_problem_set_material(dgm_problem *problem, const char *region,
-                                    const dgm_material *material) {
-  if (!problem) return DGM_ERR_STATE;
-  DGM_TRY(check_material(problem->context, material));
+dgm_status dgm_problem_fill(dgm_problem *problem, const char *region, const dgm_material *material,
+                            const dgm_details *details) {
   int index = -1;
   if (region) {
     DGM_TRY(dgm_group_find(problem->mesh, DGM_REGION, region, &index));
-    DGM_TRY(check_region(problem, index, material));
-    const dgm_mesh_group *group = &problem->mesh->regions[index];
-    for (int64_t i = 0; i < group->count; i++)
-      problem->choices.material_of[group->elements[i]] = 1 + index;
+    DGM_TRY(check_region(problem, index, material, details));
   }
+  dgm_details copy;
+  DGM_TRY(dgm_details_copy(problem->context, details, &copy));
+  free(problem->choices.details[1 + index].poles);
+  problem->choices.details[1 + index] = copy;
   problem->choices.materials[1 + index] = *material;
+  for (int64_t i = 0; region && i < problem->mesh->regions[index].count; i++)
+    problem->choices.material_of[problem->mesh->regions[index].elements[i]] = 1 + index;
   return DGM_OK;
+}
+
+dgm_status dgm_problem_set_material(dgm_problem *problem, const char *region,
+                                    const dgm_material *material) {
+  if (!problem) return DGM_ERR_STATE;
+  DGM_TRY(dgm_check_material(problem->context, material));
+  return dgm_problem_fill(problem, region, material, &(dgm_details){0});
 }
 
 /* A surface may lie partly on the outside, where `none` leaves it to be assigned otherwise. */
@@ -237,6 +247,16 @@ static bool is_vacuum_until_told(const dgm_problem *problem) {
   return regions <= 1;
 }
 
+/* For the material that comes next. */
+static dgm_status assign_details(const dgm_problem *problem, const dgm_details *details,
+                                 dgm_assignment *assignment) {
+  if (!dgm_has_details(details)) return DGM_OK;
+  if (!assignment->details)
+    DGM_TRY(DGM_NEW(problem->context, assignment->details, problem->choices.material_count));
+  return dgm_details_copy(problem->context, details,
+                          &assignment->details[assignment->material_count]);
+}
+
 /* Keeps only the entries that some element uses. */
 static dgm_status assign_materials(const dgm_problem *problem, int32_t *renumbered,
                                    dgm_assignment *assignment) {
@@ -248,6 +268,7 @@ static dgm_status assign_materials(const dgm_problem *problem, int32_t *renumber
     if (renumbered[entry] == 0) {
       if (!is_given(&problem->choices.materials[entry]) && !is_vacuum_until_told(problem))
         return fail_unfilled(problem, e);
+      DGM_TRY(assign_details(problem, dgm_problem_details(problem, e), assignment));
       assignment->materials[assignment->material_count++] = dgm_problem_material(problem, e);
       renumbered[entry] = assignment->material_count;
     }

@@ -7,6 +7,7 @@
 #include "core/base/numbers.h"
 #include "core/mesh/cell.h"
 #include "core/physics/face.h"
+#include "core/physics/material.h"
 #include "core/physics/size.h"
 
 /* In element sizes: a point this near to a face is on it, as one typed with seven digits may be. */
@@ -88,7 +89,9 @@ static bool is_barrier(const search *s, int32_t element, int f, int32_t far) {
   const dgm_material own = dgm_problem_material(s->problem, element),
                      other = dgm_problem_material(s->problem, far);
   return dgm_problem_boundary(s->problem, element, f) != DGM_BOUNDARY_NONE ||
-         !dgm_same_material(&own, &other);
+         !dgm_same_material(&own, &other) ||
+         !dgm_same_details(dgm_problem_details(s->problem, element),
+                           dgm_problem_details(s->problem, far));
 }
 
 /* Lists the elements that are reached from `start` through faces within `radius` of the point. */

@@ -12,6 +12,17 @@ typedef struct dgm_material_pole {
   double strength, damping, resonance;
 } dgm_material_pole;
 
+/* What poles were fitted to, over the band; zeros if none were. */
+typedef struct dgm_material_fit {
+  double loss_tangent, eps_r;
+  int table_rows;
+  double error; /* The largest, relative to the loss tangent or to the table's permittivity. */
+} dgm_material_fit;
+
+static inline bool dgm_is_fitted(const dgm_material_fit *fit) {
+  return fit->loss_tangent > 0 || fit->table_rows > 0;
+}
+
 /* Stands beside a dgm_material, whose eps_r and mu_r are then the limits at high frequency. With
  * tensors they are the means of the diagonals, which set the flux, and its sigma is zero. */
 typedef struct dgm_details {
@@ -19,6 +30,7 @@ typedef struct dgm_details {
   dgm_material_pole *poles;
   bool has_tensors;
   double eps_r[3][3], mu_r[3][3], sigma[3][3]; /* Symmetric. */
+  dgm_material_fit fit;
 } dgm_details;
 
 /* Coordinate x is stretched by 1 + damping[x] / (shift + j w). The element must have an axis along

@@ -7,6 +7,8 @@
 
 static dgm_status allocate_choices(const dgm_mesh *mesh, dgm_choices *choices) {
   DGM_TRY(DGM_NEW(mesh->context, choices->materials, 1 + mesh->region_count));
+  DGM_TRY(DGM_NEW(mesh->context, choices->details, 1 + mesh->region_count));
+  choices->material_count = 1 + mesh->region_count;
   DGM_TRY(DGM_NEW(mesh->context, choices->material_of, mesh->element_count));
   DGM_TRY(DGM_NEW(mesh->context, choices->boundaries, 1 + mesh->surface_count));
   return DGM_NEW(mesh->context, choices->boundary_of, mesh->element_count);
@@ -34,6 +36,8 @@ void dgm_problem_destroy(dgm_problem *problem) {
   for (int p = 0; p < problem->probe_count; p++) free(problem->probes[p].name);
   free(problem->sources);
   free(problem->probes);
+  for (int m = 0; m < problem->choices.material_count; m++) free(problem->choices.details[m].poles);
+  free(problem->choices.details);
   free(problem->choices.materials);
   free(problem->choices.material_of);
   free(problem->choices.boundaries);
@@ -57,6 +61,12 @@ dgm_status dgm_problem_set_band(dgm_problem *problem, double low, double high) {
     return dgm_fail(problem->context, DGM_ERR_INPUT,
                     "the band is [%g, %g] Hz; give finite frequencies with 0 <= low < high", low,
                     high);
+  for (int m = 0; m < problem->choices.material_count; m++)
+    if (dgm_is_fitted(&problem->choices.details[m].fit) &&
+        (low != problem->band[0] || high != problem->band[1]))
+      return dgm_fail(problem->context, DGM_ERR_INPUT,
+                      "a material has been fitted to the band [%g, %g] Hz; set the band first",
+                      problem->band[0], problem->band[1]);
   problem->band[0] = low;
   problem->band[1] = high;
   return DGM_OK;

@@ -23,10 +23,12 @@ extern const char *const dgm_boundary_names[]; /* By dgm_boundary, or DGM_PERIOD
  * nothing given. */
 typedef struct dgm_choices {
   dgm_material *materials;               /* [1 + region] */
+  dgm_details *details;                  /* [1 + region] */
   int32_t *material_of;                  /* [element]: an entry of `materials`. */
   uint8_t *boundaries;                   /* [1 + surface]: 1 + a dgm_boundary or DGM_PERIODIC. */
   uint8_t (*boundary_of)[DGM_MAX_FACES]; /* [element][face]: likewise, from named surfaces. */
   dgm_passages passages;
+  int material_count; /* 1 + the regions. */
 } dgm_choices;
 
 struct dgm_problem {
@@ -77,6 +79,8 @@ dgm_material dgm_problem_material(const dgm_problem *problem, int32_t element);
 
 /* What bounds a face so far: none if nothing does. */
 dgm_boundary dgm_problem_boundary(const dgm_problem *problem, int32_t element, int face);
+
+dgm_status dgm_check_material(dgm_context *context, const dgm_material *material);
 
 static inline bool dgm_same_material(const dgm_material *a, const dgm_material *b) {
   return a->eps_r == b->eps_r && a->mu_r == b->mu_r && a->sigma == b->sigma;

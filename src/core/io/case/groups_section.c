@@ -24,38 +24,11 @@ static dgm_status find_group(dgm_reader *reader, const dgm_entry *entry, dgm_gro
   return dgm_fail(reader->context, DGM_ERR_INPUT, "the default is repeated; keep one");
 }
 
-static dgm_status read_isotropic(dgm_reader *reader, const dgm_entry *entry, dgm_quantity quantity,
-                                 double *value) {
-  if (entry->value->type == YAML_SEQUENCE_NODE) return dgm_fail_unsupported(reader, "a tensor");
-  return dgm_read_quantity(reader, entry, quantity, value);
-}
-
-static dgm_status read_relative(dgm_reader *reader, const dgm_entry *entry, void *target) {
-  return read_isotropic(reader, entry, DGM_PURE_NUMBER, target);
-}
-
-static dgm_status read_conductivity(dgm_reader *reader, const dgm_entry *entry, void *target) {
-  return read_isotropic(reader, entry, DGM_CONDUCTIVITY, target);
-}
-
 static dgm_status read_material(dgm_reader *reader, const dgm_entry *entry, void *unused) {
-  static const dgm_key keys[] = {
-      {"eps_r", read_relative, offsetof(dgm_material, eps_r), DGM_OPTIONAL},
-      {"mu_r", read_relative, offsetof(dgm_material, mu_r), DGM_OPTIONAL},
-      {"sigma", read_conductivity, offsetof(dgm_material, sigma), DGM_OPTIONAL},
-      {.name = "loss_tangent"},
-      {.name = "debye"},
-      {.name = "drude"},
-      {.name = "lorentz"},
-      {.name = "table"},
-      {0},
-  };
   (void)unused;
   const char *region;
-  dgm_material material = {.eps_r = 1, .mu_r = 1};
   DGM_TRY(find_group(reader, entry, DGM_REGION, &region));
-  DGM_TRY(dgm_read_keys(reader, entry, keys, &material));
-  return dgm_problem_set_material(reader->loaded->problem, region, &material);
+  return dgm_read_material(reader, entry, region);
 }
 
 dgm_status dgm_read_materials(dgm_reader *reader, const dgm_entry *entry, void *unused) {
