@@ -1,45 +1,93 @@
+/* The stretch is constant in each layer, which reflects nothing as long as the polynomials follow
+ * the decay. So the layers take ever larger shares of what is left of a wave. They thicken too,
+ * which is a real stretch: that, and the shift, are what absorbs evanescent and static fields. */
 #include "core/physics/pml_profile.h"
 
-#include "core/mesh/geometry.h"
 #include "core/physics/size.h"
+#include "core/physics/survey.h"
+#include "core/physics/waveform.h"
 
-/* By order. */
-static const int LAYERS[DGM_MAX_ORDER + 1] = {0, 8, 4, 3, 2, 2, 2, 2, 2};
+/* Thicknesses are in sizes of the elements that they continue. */
+typedef struct design {
+  int layers;
+  double inner_thickness, outer_thickness;
+  double outer_share; /* Of the attenuation, over the inner layer's. */
+} design;
 
-static const double NEPERS = 7, SHIFT = 0.5;
+/* From order 1; the last serves all higher ones. */
+static const design DESIGNS[] = {
+    {6, 0.6, 2, 11}, {4, 0.6, 2, 6}, {3, 0.6, 2.4, 4}, {2, 0.8, 2, 3.5}};
+enum { DESIGN_COUNT = sizeof DESIGNS / sizeof *DESIGNS };
 
-typedef struct side_survey {
+/* One way, at normal incidence. With the outer wall's share, -78 dB returns at 60 degrees. */
+static const double NEPERS = 9;
+
+/* The designs are for elements that have so many points per wavelength. */
+static const double POINTS_PER_WAVELENGTH = 7;
+
+/* Waves below the shift pass undamped. So it stays under the band, or under the lowest wave that
+ * fits obliquely into the mesh. */
+static const double SHIFT_OF_BAND = 0.35, SHIFT_OF_CROSSING = 0.5;
+
+/* The elements along one side. */
+typedef struct shore {
   int64_t faces;
-  double sizes, lowest_index;
-} side_survey;
+  double sizes, lowest_index, highest_index;
+} shore;
 
-static void fill_profile(int order, const side_survey *survey, dgm_pml_profile *profile) {
-  profile->layers = LAYERS[order];
-  for (int l = 0; l < profile->layers; l++) {
-    const double share = 2.0 * (l + 1) / (profile->layers * (profile->layers + 1));
-    profile->thickness[l] = survey->sizes / (double)survey->faces;
-    profile->damping[l] = NEPERS * share * DGM_C0 / (survey->lowest_index * profile->thickness[l]);
+static dgm_status find_top_frequency(dgm_context *context, const dgm_excitation *excitation,
+                                     double *top) {
+  *top = excitation->band[1];
+  for (int s = 0; s < excitation->signal_count && excitation->band[1] == 0; s++) {
+    double own;
+    DGM_TRY(dgm_waveform_top_frequency(context, &excitation->signals[s], &own));
+    *top = fmax(*top, own);
   }
+  return DGM_OK;
+}
+
+static dgm_pml_profile profile_for(int order, double top_frequency, const shore *s) {
+  const design *d = &DESIGNS[dgm_min(order, DESIGN_COUNT) - 1];
+  const double size = s->sizes / (double)s->faces;
+  const double wavelength =
+      top_frequency > 0 ? DGM_C0 / (top_frequency * s->highest_index) : INFINITY;
+  /* Much thinner layers would shorten the time step. */
+  const double resolved = fmax(order * wavelength / POINTS_PER_WAVELENGTH, size / 2);
+  const double inner = d->inner_thickness * fmin(resolved, size);
+  const double outer = d->outer_thickness * fmin(resolved, 2 * size);
+  dgm_pml_profile profile = {.layers = d->layers};
+  double shares = 0;
+  for (int l = 0; l < d->layers; l++) shares += pow(d->outer_share, l / (d->layers - 1.0));
+  for (int l = 0; l < d->layers; l++) {
+    const double depth = l / (d->layers - 1.0),
+                 nepers = NEPERS * pow(d->outer_share, depth) / shares;
+    profile.thickness[l] = inner * pow(outer / inner, depth);
+    profile.damping[l] = nepers * DGM_C0 / (s->lowest_index * profile.thickness[l]);
+  }
+  return profile;
 }
 
 dgm_status dgm_pml_choose_profiles(const dgm_problem *problem, const dgm_assignment *assignment,
                                    const dgm_excitation *excitation, const dgm_pml_faces *faces,
                                    dgm_pml *pml) {
-  side_survey surveys[3][2] = {0};
+  shore shores[3][2] = {0};
   for (const dgm_pml_face *face = faces->items; face < faces->items + faces->count; face++) {
-    side_survey *survey = &surveys[face->axis][face->is_high];
+    shore *s = &shores[face->axis][face->is_high];
     const dgm_material *m = &assignment->materials[assignment->material_of[face->side.element]];
     const double index = sqrt(m->eps_r * m->mu_r);
-    survey->lowest_index = survey->faces++ ? fmin(survey->lowest_index, index) : index;
-    survey->sizes += dgm_element_size(problem->mesh, face->side.element);
+    s->lowest_index = s->faces++ ? fmin(s->lowest_index, index) : index;
+    s->highest_index = fmax(s->highest_index, index);
+    s->sizes += dgm_element_size(problem->mesh, face->side.element);
   }
-  for (int s = 0; s < 6; s++)
-    if (surveys[s / 2][s % 2].faces > 0)
-      fill_profile(problem->order, &surveys[s / 2][s % 2], &pml->sides[s / 2][s % 2]);
-  double min[3], max[3];
-  dgm_mesh_extent(problem->mesh, min, max);
-  const double diagonal = dgm_mesh_metres(problem->mesh) * dgm_distance(min, max);
-  pml->shift =
-      SHIFT * (excitation->band[0] > 0 ? 2 * DGM_PI * excitation->band[0] : DGM_C0 / diagonal);
+  double top_frequency;
+  DGM_TRY(find_top_frequency(problem->context, excitation, &top_frequency));
+  for (int x = 0; x < 3; x++)
+    for (int high = 0; high < 2; high++)
+      if (shores[x][high].faces > 0)
+        pml->sides[x][high] = profile_for(problem->order, top_frequency, &shores[x][high]);
+  dgm_domain domain;
+  DGM_TRY(dgm_survey_domain(problem, assignment, &domain));
+  pml->shift = fmax(SHIFT_OF_BAND * 2 * DGM_PI * excitation->band[0],
+                    SHIFT_OF_CROSSING * DGM_C0 / domain.optical_diagonal);
   return DGM_OK;
 }
