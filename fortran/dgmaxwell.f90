@@ -8,6 +8,7 @@ module dgmaxwell
   use dgmaxwell_fields
   use dgmaxwell_mesh
   use dgmaxwell_operator
+  use dgmaxwell_plane_wave
   use dgmaxwell_problem
   use dgmaxwell_results
   use dgmaxwell_run

@@ -27,7 +27,8 @@ module dgmaxwell_solver
 
   type, public :: dgm_plan
     integer :: backend, kernel, precision
-    integer :: order, threads, nodes_per_element, probes, buffered_steps, shape_nodes(0:3) ! The last by shape.
+    integer :: order, threads, nodes_per_element, probes, buffered_steps, history_steps
+    integer :: shape_nodes(0:3) ! The last by shape.
     integer(c_int64_t) :: elements, unknowns, planned_bytes, workspace_bytes
     real(c_double) :: time_step, stability_limit, seconds_per_step
     integer(c_int64_t) :: limiting_elements(DGM_LIMITING_ELEMENTS)
@@ -37,7 +38,8 @@ module dgmaxwell_solver
 
   type, bind(C) :: plan_c
     integer(c_int) :: backend, kernel, precision
-    integer(c_int) :: order, threads, nodes_per_element, probes, buffered_steps, shape_nodes(4)
+    integer(c_int) :: order, threads, nodes_per_element, probes, buffered_steps, history_steps
+    integer(c_int) :: shape_nodes(4)
     integer(c_int64_t) :: elements, unknowns, planned_bytes, workspace_bytes
     real(c_double) :: time_step, stability_limit, seconds_per_step
     integer(c_int64_t) :: limiting_elements(DGM_LIMITING_ELEMENTS)
@@ -140,7 +142,7 @@ contains
     code = solver_get_plan_c(solver%ptr, p)
     if (code == DGM_OK) then
       plan = dgm_plan(p%backend, p%kernel, p%precision, p%order, p%threads, p%nodes_per_element, &
-        p%probes, p%buffered_steps, p%shape_nodes, &
+        p%probes, p%buffered_steps, p%history_steps, p%shape_nodes, &
         p%elements, p%unknowns, p%planned_bytes, p%workspace_bytes, &
         p%time_step, p%stability_limit, p%seconds_per_step, p%limiting_elements, &
         p%limiting_centres, text_of(c_loc(p%device)))

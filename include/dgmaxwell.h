@@ -14,6 +14,7 @@
 #include "dgmaxwell/material.h"
 #include "dgmaxwell/mesh.h"
 #include "dgmaxwell/operator.h"
+#include "dgmaxwell/plane_wave.h"
 #include "dgmaxwell/problem.h"
 #include "dgmaxwell/results.h"
 #include "dgmaxwell/run.h"

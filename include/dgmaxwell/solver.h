@@ -40,6 +40,7 @@ typedef struct dgm_plan {
   dgm_kernel kernel;   /**< Never AUTO. */
   dgm_precision precision;
   int order, threads, nodes_per_element, probes, buffered_steps;
+  int history_steps; /**< How far back plane waves look up their signals; 0 without any. */
   /** The nodes of each dgm_shape in the mesh, or 0. `nodes_per_element` is the largest of these. */
   int shape_nodes[4];
   int64_t elements, unknowns;

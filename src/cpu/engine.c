@@ -18,6 +18,7 @@ enum {
 typedef struct cpu_engine {
   dgm_cpu_core core;
   const dgm_system *system;
+  dgm_plan plan;
   const dgm_instruction_set *set;
   dgm_pairs media, extras, tensors;
   dgm_shortcuts shortcuts;
@@ -138,13 +139,14 @@ static void step_group(cpu_engine *e, const dgm_stage *stage, dgm_shape shape,
 
 typedef struct ghost_job {
   const cpu_engine *engine;
-  dgm_vector vector;
+  const dgm_stage *stage;
 } ghost_job;
 
 static void fill_ghosts(void *data, int64_t first, int64_t end) {
   const ghost_job *job = data;
   const cpu_engine *e = job->engine;
-  e->set->fill_ghosts(e->system, e->parts, &e->shortcuts, job->vector, (int32_t)first,
+  const dgm_history history = dgm_history_of(e->system, &e->plan, e->core.amplitudes, job->stage);
+  e->set->fill_ghosts(e->system, e->parts, &e->shortcuts, job->stage, &history, (int32_t)first,
                       (int32_t)end);
 }
 
@@ -152,7 +154,7 @@ static dgm_status take_stage(dgm_engine *engine, const dgm_stage *stage) {
   cpu_engine *e = (cpu_engine *)engine;
   if (e->system->ghost_count > 0)
     dgm_team_run(&e->core.team, &(dgm_task){.work = fill_ghosts,
-                                            .data = &(ghost_job){e, stage->in},
+                                            .data = &(ghost_job){e, stage},
                                             .items = e->system->ghost_count,
                                             .item_values = 6 * (int64_t)e->system->most_nodes});
   for (int shape = 0; shape < DGM_CELL_SHAPES; shape++)
@@ -274,7 +276,8 @@ dgm_status dgm_cpu_create(dgm_context *context, const dgm_instruction_set *set,
   cpu_engine *e;
   *engine = NULL;
   DGM_TRY(DGM_NEW(context, e, 1));
-  *e = (cpu_engine){.core.engine = {&ENGINE_OPS, context, 0}, .system = system, .set = set};
+  *e = (cpu_engine){
+      .core.engine = {&ENGINE_OPS, context, 0}, .system = system, .plan = *plan, .set = set};
   dgm_arena arena = {0};
   lay_out(e, plan, &arena);
   const dgm_status status = dgm_cpu_core_allocate(

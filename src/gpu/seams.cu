@@ -33,10 +33,19 @@ __device__ void add_product(double factor, int count, const double *row, const W
   }
 }
 
+__device__ void add_waves(const dgm_history &history, int waves, const dgm_ray *rays,
+                          Wide flux[2]) {
+  for (const dgm_ray *ray = rays; ray < rays + waves; ray++) {
+    const double value = dgm_history_value(&history, ray->signal, ray->delay);
+#pragma unroll
+    for (int a = 0; a < 2; a++) flux[a] = flux[a] + value * Wide{ray->flux[a][0], ray->flux[a][1]};
+  }
+}
+
 template <class Real>
 __device__ void add_seam(const dgm_gpu_seams &seams, const dgm_seam &seam,
-                         const dgm_gpu_layout &layout, Pair<Real> *vector, bool is_first,
-                         Pair<Real> *ghost) {
+                         const dgm_history &history, const dgm_gpu_layout &layout,
+                         Pair<Real> *vector, bool is_first, Pair<Real> *ghost) {
   extern __shared__ Wide shared[][2];
   Wide(*own)[2] = shared, (*far)[2] = own + seams.most_nodes, (*flux)[2] = far + seams.most_nodes;
   const int own_nodes = load_trace(layout, vector, seam.own, own),
@@ -59,6 +68,8 @@ __device__ void add_seam(const dgm_gpu_seams &seams, const dgm_seam &seam,
     dgm_flux(jump, seams.values + seam.metrics + 3 * q,
              Wide{coupling.central[0], coupling.central[1]},
              Wide{coupling.penalty[0], coupling.penalty[1]}, flux[q]);
+    if (history.amplitudes)
+      add_waves(history, seam.waves, seams.rays + seam.first_ray + q * seam.waves, flux[q]);
   }
   __syncthreads();
   for (int k = threadIdx.x; k < own_nodes; k += blockDim.x) {
@@ -77,13 +88,13 @@ __device__ void add_seam(const dgm_gpu_seams &seams, const dgm_seam &seam,
 
 template <class Real>
 __global__ void seam_kernel(const dgm_gpu_seams seams, const dgm_gpu_layout layout,
-                            Pair<Real> *vector) {
+                            const dgm_history history, Pair<Real> *vector) {
   await_earlier_kernels();
   for (int32_t g = blockIdx.x; g < seams.ghost_count; g += gridDim.x) {
     const dgm_ghost ghost = seams.ghosts[g];
     const dgm_seam *first = seams.seams + ghost.first_seam;
     for (const dgm_seam *seam = first; seam < first + ghost.seam_count; seam++)
-      add_seam(seams, *seam, layout, vector, seam == first,
+      add_seam(seams, *seam, history, layout, vector, seam == first,
                pairs_of(layout, vector, seam->own.shape, ghost.slot));
   }
 }
@@ -97,12 +108,13 @@ cudaError_t dgm_gpu_seams_fit(dgm_gpu_seams *seams, dgm_precision precision) {
 }
 
 cudaError_t dgm_gpu_fill_ghosts(const dgm_gpu_seams *seams, const dgm_gpu_queue *queue,
-                                const dgm_gpu_layout *layout, void *d_vector) {
+                                const dgm_gpu_layout *layout, const dgm_history *history,
+                                void *d_vector) {
   return in_precision(layout->precision, [&](auto real) {
     using Real = decltype(real);
     return launch(*queue, seam_kernel<Real>, std::min(seams->ghost_count, seams->grid.blocks),
                   seams->grid.threads,
                   (2 * seams->most_nodes + seams->most_points) * sizeof(Wide[2]), *seams, *layout,
-                  static_cast<Pair<Real> *>(d_vector));
+                  *history, static_cast<Pair<Real> *>(d_vector));
   });
 }

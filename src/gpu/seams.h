@@ -2,6 +2,7 @@
 #ifndef DGM_GPU_SEAMS_H
 #define DGM_GPU_SEAMS_H
 
+#include "core/scheme/history.h"
 #include "gpu/device.h"
 #include "gpu/tables.h"
 
@@ -16,12 +17,14 @@ typedef struct dgm_gpu_seams {
   dgm_ghost *ghosts;
   dgm_seam *seams;
   double *values;
+  dgm_ray *rays;
   dgm_gpu_grid grid;
 } dgm_gpu_seams;
 
 cudaError_t dgm_gpu_seams_fit(dgm_gpu_seams *seams, dgm_precision precision);
 cudaError_t dgm_gpu_fill_ghosts(const dgm_gpu_seams *seams, const dgm_gpu_queue *queue,
-                                const dgm_gpu_layout *layout, void *d_vector);
+                                const dgm_gpu_layout *layout, const dgm_history *history,
+                                void *d_vector);
 
 #ifdef __cplusplus
 }

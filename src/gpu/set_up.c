@@ -69,6 +69,7 @@ static void lay_out_seams(dgm_gpu_seams *seams, const dgm_system *system, dgm_ar
   DGM_TAKE(arena, seams->ghosts, system->ghost_count);
   DGM_TAKE(arena, seams->seams, system->seam_count);
   DGM_TAKE(arena, seams->values, system->seam_value_count);
+  DGM_TAKE(arena, seams->rays, system->ray_count);
 }
 
 static void lay_out_transform(dgm_gpu_transform *copy, const dgm_transform *transform,
@@ -130,6 +131,7 @@ static dgm_status upload_system(dgm_gpu_engine *g) {
   const dgm_transform *from = &system->transform, *to = &g->transform.tables;
   DGM_TRY(DGM_UPLOAD(queue, to->taps, from->taps, from->tap_count));
   DGM_TRY(DGM_UPLOAD(queue, to->turns, from->turns, from->frequency_count));
+  DGM_TRY(DGM_UPLOAD(queue, g->seams.rays, system->rays, system->ray_count));
   DGM_TRY(DGM_UPLOAD(queue, g->probes.places, system->probes, system->probe_count));
   return DGM_UPLOAD(queue, g->probes.weights, system->probe_weights,
                     (int64_t)system->probe_count * system->most_nodes);

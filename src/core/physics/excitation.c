@@ -103,6 +103,7 @@ dgm_status dgm_excitation_build(const dgm_problem *problem, const dgm_assignment
   if (problem->wants_resonances && problem->band[1] == 0)
     DGM_TRY(dgm_stirring_choose_band(problem, assignment, excitation->band));
   DGM_TRY(add_sources(problem, references, excitation));
+  DGM_TRY(dgm_incidence_complete(problem, assignment, &excitation->incidence));
   if (!problem->wants_resonances || excitation->signal_count > 0) return DGM_OK;
   return dgm_stirring_add_currents(problem, assignment, references, excitation);
 }
@@ -112,5 +113,6 @@ void dgm_excitation_free(dgm_excitation *excitation) {
   free(excitation->lags);
   free(excitation->currents);
   free(excitation->moments);
+  free(excitation->incidence.waves.items);
   *excitation = (dgm_excitation){0};
 }

@@ -3,9 +3,7 @@
 #ifndef DGM_PHYSICS_INCIDENCE_H
 #define DGM_PHYSICS_INCIDENCE_H
 
-#include "core/base/list.h"
-#include "core/mesh/mesh.h"
-#include "dgmaxwell/problem.h"
+#include "core/physics/problem.h"
 
 /* E = e f(t - delay - slowness direction . x) for its signal f, and H = direction x E / impedance.
  */
@@ -29,6 +27,10 @@ typedef struct dgm_incidence {
   dgm_ground ground;
   double crossing; /* No open face is reached later than this. */
 } dgm_incidence;
+
+/* Given each source's wave, finds the rest, or fails if the waves do not suit the mesh. */
+dgm_status dgm_incidence_complete(const dgm_problem *problem, const dgm_assignment *assignment,
+                                  dgm_incidence *incidence);
 
 /* How long after its signal a wave reaches a point. */
 static inline double dgm_wave_delay(const dgm_incidence *incidence, const dgm_wave *wave,

@@ -8,6 +8,7 @@
 #include "core/scheme/laws.h"
 #include "core/scheme/media.h"
 #include "core/scheme/ordering.h"
+#include "core/scheme/rays.h"
 #include "core/scheme/seams.h"
 
 static void fill_metric(const dgm_discretisation *d, const double edges[3][3], double det,
@@ -56,8 +57,10 @@ static int32_t link_face(dgm_assembly *a, const dgm_cell *cell, int32_t slot, in
   const dgm_part *part = &a->system.parts[cell->shape];
   const dgm_facing facing = dgm_facing_of(a->discretisation, cell, face);
   if (facing.boundary == DGM_BOUNDARY_ABSORBING && !cell->is_affine) return DGM_BEYOND_SEAM;
-  if (facing.boundary != DGM_BOUNDARY_NONE) return facing.beyond;
-  if (a->slot_of[facing.element] == DGM_LEFT_OUT) return facing.beyond;
+  const bool is_wall = facing.boundary != DGM_BOUNDARY_NONE;
+  if (!is_wall && a->slot_of[facing.element] == DGM_LEFT_OUT) return facing.beyond;
+  if (dgm_incident_share(a->discretisation, cell, &facing) != 0) return DGM_BEYOND_SEAM;
+  if (is_wall) return facing.beyond;
   dgm_side far;
   if (facing.corners != part->reference->face_corners[face] ||
       !dgm_find_far_side(a, cell, &facing, dgm_own_view(part->reference, face), &far) ||

@@ -8,7 +8,7 @@
 #include <string.h>
 
 #include "core/base/list.h"
-#include "core/scheme/faces.h"
+#include "core/scheme/rays.h"
 
 typedef enum extent { TRIANGLE, QUADRILATERAL, HALF_QUADRILATERAL, EXTENTS } extent;
 
@@ -108,6 +108,20 @@ static void fill_metrics(const builder *b, const dgm_seam *seam, extent on, bool
   }
 }
 
+/* A part of the mesh has no sources. */
+static dgm_status add_rays(builder *b, dgm_seam *seam, extent on, const dgm_facing *facing) {
+  dgm_assembly *a = b->assembly;
+  const dgm_discretisation *d = a->discretisation;
+  const int share = dgm_incident_share(d, &a->cells[seam->own.shape][seam->own.slot], facing);
+  if (share == 0 || a != &d->whole) return DGM_OK;
+  seam->waves = (int32_t)d->excitation.incidence.waves.count;
+  seam->first_ray = a->system.ray_count;
+  a->system.ray_count += (int64_t)seam->points * seam->waves;
+  DGM_TRY(DGM_GROW(b->context, a->system.rays, b->store->ray_capacity, a->system.ray_count));
+  dgm_fill_rays(a, seam, &b->rules[on], share, a->system.rays + seam->first_ray);
+  return DGM_OK;
+}
+
 static dgm_status add_seam(builder *b, dgm_side own, dgm_side far, extent on,
                            const dgm_facing *facing) {
   dgm_system *system = &b->assembly->system;
@@ -125,6 +139,7 @@ static dgm_status add_seam(builder *b, dgm_side own, dgm_side far, extent on,
   DGM_TRY(take_values(b, 3L * seam.points, &seam.metrics));
   fill_metrics(b, &seam, on, facing->boundary != DGM_BOUNDARY_NONE);
   fill_turns(r, &r->views[own.view], seam.turns);
+  DGM_TRY(add_rays(b, &seam, on, facing));
   DGM_TRY(DGM_GROW(b->context, system->seams, b->store->seam_capacity, system->seam_count + 1));
   system->seams[system->seam_count++] = seam;
   return DGM_OK;

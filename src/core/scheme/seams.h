@@ -7,7 +7,7 @@
 
 /* What lasts from one part of an assembly to the next. */
 typedef struct dgm_seam_store {
-  int64_t ghost_capacity, seam_capacity, value_capacity;
+  int64_t ghost_capacity, seam_capacity, value_capacity, ray_capacity;
   dgm_hash_map matrices; /* Those made so far, and their offsets. */
 } dgm_seam_store;
 

@@ -59,6 +59,7 @@ void dgm_system_free(dgm_system *system) {
   free(system->ghosts);
   free(system->seams);
   free(system->seam_values);
+  free(system->rays);
   free(system->probes);
   free(system->probe_weights);
   free(system->transform.taps);

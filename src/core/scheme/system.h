@@ -91,9 +91,16 @@ typedef struct dgm_side {
   uint8_t shape, view;
 } dgm_side;
 
-/* A face, or half of one, that a link cannot express: between unlike shapes or bases, or a curved
- * absorbing wall. Its flux is taken at quadrature points before each stage. Offsets lead into
- * seam_values. */
+/* A plane wave at one point of a seam. */
+typedef struct dgm_ray {
+  double flux[2][2]; /* What a unit of its signal adds there, */
+  double delay;      /* so many seconds later. */
+  int32_t signal;
+} dgm_ray;
+
+/* A face, or half of one, that a link cannot express: between unlike shapes or bases, a curved
+ * absorbing wall, or where plane waves come in. Its flux is taken at quadrature points before each
+ * stage. Offsets lead into seam_values. */
 typedef struct dgm_seam {
   dgm_side own, far;
   int32_t points;
@@ -102,6 +109,8 @@ typedef struct dgm_seam {
   int64_t metrics;                /* [point][3] */
   dgm_coupling coupling;
   double turns[2][3]; /* The jump in each component that stands for a unit flux along each axis. */
+  int32_t waves;
+  int64_t first_ray; /* [point][wave] */
 } dgm_seam;
 
 /* A ghost hands the flux of its seams to their cell, as a jump whose central flux it is. On the
@@ -136,6 +145,8 @@ struct dgm_system {
   dgm_seam *seams;
   int64_t seam_value_count;
   double *seam_values;
+  int64_t ray_count;
+  dgm_ray *rays;
 
   int32_t signal_count, probe_count;
   dgm_probe *probes;

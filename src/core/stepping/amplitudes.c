@@ -51,7 +51,7 @@ static double *row_at(const dgm_solver *solver, int64_t row) {
 }
 
 static int first_row_of(const dgm_solver *solver, int64_t step) {
-  return DGM_STAGES * (int)(step % solver->plan.buffered_steps);
+  return (int)(DGM_STAGES * step % dgm_ring_rows(&solver->plan));
 }
 
 static void tabulate_step(dgm_solver *solver, int64_t step, const double *host) {
@@ -81,12 +81,14 @@ static bool is_silent(const dgm_solver *solver, int first_row) {
 /* Waveforms are known ahead, so they fill the whole table at once. */
 dgm_status dgm_send_amplitudes(dgm_solver *solver, const double *host, int *row) {
   *row = first_row_of(solver, solver->steps);
-  if (host || *row == 0) {
+  if (host || solver->steps % solver->plan.buffered_steps == 0) {
     const int steps = host ? 1 : solver->plan.buffered_steps;
     for (int i = 0; i < steps; i++) tabulate_step(solver, solver->steps + i, host);
     DGM_TRY(send_rows(solver, *row, DGM_STAGES * steps));
   }
-  if (is_silent(solver, *row)) *row = DGM_NO_SOURCES;
+  if (!is_silent(solver, *row))
+    solver->silent_from = solver->steps + solver->plan.history_steps + 1;
+  if (solver->steps >= solver->silent_from) *row = DGM_NO_SOURCES;
   return DGM_OK;
 }
 

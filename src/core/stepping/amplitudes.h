@@ -15,7 +15,7 @@ dgm_status dgm_check_host_amplitudes(const dgm_solver *solver, int64_t steps, in
                                      int times, const double *amplitudes);
 
 /* Sees to it that the engine has the next step's rows, which start at `*row`; if they
- * are all zero, that is DGM_NO_SOURCES.
+ * and their history are all zero, that is DGM_NO_SOURCES.
  * `host` is [host signal][start, middle, end], or NULL if there is no such signal. */
 dgm_status dgm_send_amplitudes(dgm_solver *solver, const double *host, int *row);
 

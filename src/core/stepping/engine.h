@@ -5,6 +5,7 @@
 #define DGM_STEPPING_ENGINE_H
 
 #include "core/base/context.h"
+#include "core/base/numbers.h"
 #include "dgmaxwell/solver.h"
 
 #ifdef __cplusplus
@@ -55,10 +56,15 @@ struct dgm_engine_ops {
   dgm_status (*synchronize)(dgm_engine *engine);
 };
 
-/* A row for each stage of each buffered step, and a last one for the right-hand side alone. */
-static inline int64_t dgm_amplitude_rows(const dgm_plan *plan) {
-  return DGM_STAGES * (int64_t)plan->buffered_steps + 1;
+/* A ring with a row for each stage of each step. It is filled a buffer at a time, and keeps the
+ * history behind that. */
+static inline int64_t dgm_ring_rows(const dgm_plan *plan) {
+  return DGM_STAGES *
+         dgm_round_up(plan->buffered_steps + (int64_t)plan->history_steps, plan->buffered_steps);
 }
+
+/* The last row is for the right-hand side alone. */
+static inline int64_t dgm_amplitude_rows(const dgm_plan *plan) { return dgm_ring_rows(plan) + 1; }
 
 static inline int dgm_real_bytes(dgm_precision precision) {
   return precision == DGM_SINGLE ? 4 : 8;

@@ -3,6 +3,7 @@
 #ifndef DGM_STEPPING_MESH_ENGINE_H
 #define DGM_STEPPING_MESH_ENGINE_H
 
+#include "core/scheme/history.h"
 #include "core/scheme/system.h"
 #include "core/stepping/engine.h"
 
@@ -28,6 +29,20 @@ typedef struct dgm_mesh_ops {
   dgm_status (*fold)(dgm_engine *engine, int rows);
   dgm_status (*read_sums)(dgm_engine *engine, int64_t first_tap, int count, double (*sums)[2][2]);
 } dgm_mesh_ops;
+
+/* `table` is the engine's own table of amplitudes. */
+static inline dgm_history dgm_history_of(const dgm_system *system, const dgm_plan *plan,
+                                         const double *table, const dgm_stage *stage) {
+  if (plan->history_steps == 0 || stage->amplitude_row == DGM_NO_SOURCES) return (dgm_history){0};
+  return (dgm_history){.amplitudes = table,
+                       .signals = system->signal_count,
+                       .row = stage->amplitude_row,
+                       .stride = DGM_STAGES,
+                       .ring = (int32_t)dgm_ring_rows(plan),
+                       .steps = plan->history_steps,
+                       .steps_per_second = 1 / plan->time_step,
+                       .factor = 1 / stage->scale};
+}
 
 const dgm_mesh_ops *dgm_cpu_mesh_ops(void);
 

@@ -3,6 +3,8 @@
 #include "core/stepping/plan.h"
 #include "core/stepping/spectrum.h"
 
+enum { MOST_HISTORY_STEPS = 10000000 };
+
 static dgm_status create_engine(dgm_solver *solver, dgm_engine **engine) {
   return solver->mesh_ops->create(solver->context, &solver->discretisation.whole.system,
                                   &solver->plan, engine);
@@ -46,6 +48,24 @@ static void count_nodes(const dgm_discretisation *d, dgm_plan *plan) {
   }
 }
 
+/* The history takes memory, and its length depends on the step. */
+static dgm_status plan_history(dgm_solver *solver) {
+  const dgm_discretisation *d = &solver->discretisation;
+  dgm_plan *plan = &solver->plan;
+  if (d->whole.system.ray_count == 0) return DGM_OK;
+  const double steps = d->excitation.incidence.crossing / plan->time_step;
+  if (steps > MOST_HISTORY_STEPS)
+    return dgm_fail(solver->context, DGM_ERR_INPUT,
+                    "a plane wave would take %.2g steps of %g s to cross the mesh; take a longer "
+                    "step, or improve the mesh near element %lld",
+                    steps, plan->time_step, (long long)plan->limiting_elements[0]);
+  plan->history_steps = (int)steps + 3;
+  const double seconds_per_step = plan->seconds_per_step;
+  DGM_TRY(solver->mesh_ops->plan(solver->context, &d->whole.system, plan));
+  plan->seconds_per_step = seconds_per_step;
+  return DGM_OK;
+}
+
 static dgm_status make_plan(dgm_solver *solver, const dgm_options *options) {
   const dgm_system *system = &solver->discretisation.whole.system;
   dgm_plan *plan = &solver->plan;
@@ -63,7 +83,8 @@ static dgm_status make_plan(dgm_solver *solver, const dgm_options *options) {
     plan->seconds_per_step = DGM_STAGES * spectrum.seconds_per_unknown * (double)plan->unknowns *
                              (plan->precision == DGM_SINGLE ? 0.6 : 1);
   name_limiting_elements(&solver->discretisation, &spectrum, plan);
-  return dgm_choose_time_step(solver, spectrum.radius, options->time_step);
+  DGM_TRY(dgm_choose_time_step(solver, spectrum.radius, options->time_step));
+  return plan_history(solver);
 }
 
 static dgm_status set_up(dgm_solver *solver, const dgm_problem *problem,

@@ -112,6 +112,7 @@ static dgm_status plan(dgm_run *run) {
   for (int s = 0; s < d->excitation.signal_count; s++)
     run->sources_end =
         fmax(run->sources_end, d->excitation.lags[s] + dgm_waveform_end(&d->excitation.signals[s]));
+  run->sources_end += d->excitation.incidence.crossing;
   DGM_TRY(step_at(run, run->problem->end_time, "the end time", &run->end_step));
   if (run->problem->wants_resonances || run->end_step == 0)
     DGM_TRY(dgm_survey_domain(d->problem, &d->assignment, &run->domain));

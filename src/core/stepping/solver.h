@@ -31,8 +31,9 @@ struct dgm_solver {
   dgm_plan plan;
   dgm_engine *engine; /* NULL until allocated. */
   int64_t steps;
-  double *amplitudes; /* The host's copy of the engine's table. */
-  bool holds_rate;    /* The scratch vector is as dgm_evaluate_rate() left it. */
+  double *amplitudes;  /* The host's copy of the engine's table. */
+  int64_t silent_from; /* The first step that no amplitude so far reaches. */
+  bool holds_rate;     /* The scratch vector is as dgm_evaluate_rate() left it. */
   dgm_probes probes;
   double *transfer; /* DGM_TRANSFER_VALUES on their way to or from the engine. */
 

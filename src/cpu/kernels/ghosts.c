@@ -58,6 +58,7 @@ typedef struct fields {
   const dgm_system *system;
   const dgm_cpu_part *parts;
   dgm_vector vector;
+  const dgm_history *history;
 } fields;
 
 static const dgm_view *view_of(const fields *f, dgm_side side) {
@@ -114,11 +115,28 @@ static void project_flux(const fields *f, const dgm_seam *seam, const double *sh
   multiply(values + seam->projection, own_nodes, seam->points, jumps, projected);
 }
 
+static void project_waves(const fields *f, const dgm_seam *seam, trace *projected) {
+  const dgm_ray *ray = f->system->rays + seam->first_ray;
+  trace fluxes[DGM_MAX_SEAM_POINTS], added[DGM_MAX_FACE_NODES];
+  for (int q = 0; q < seam->points; q++) {
+    trace sum = {0};
+    for (int w = 0; w < seam->waves; w++, ray++) {
+      const double value = dgm_history_value(f->history, ray->signal, ray->delay);
+      for (int a = 0; a < 2; a++) sum.along[a] += value * *(const dgm_pair *)ray->flux[a];
+    }
+    fluxes[q] = sum;
+  }
+  const int nodes = dgm_side_nodes(f->system, seam->own);
+  multiply(f->system->seam_values + seam->projection, nodes, seam->points, fluxes, added);
+  for (int k = 0; k < nodes; k++) projected[k].both += added[k].both;
+}
+
 /* On the seam's face, ghost = base + the turned flux. */
 static void add_seam(const fields *f, const dgm_seam *seam, const double *shortcut, cell base,
                      cell ghost) {
   trace projected[DGM_MAX_FACE_NODES];
   project_flux(f, seam, shortcut, projected);
+  if (seam->waves > 0 && f->history->amplitudes) project_waves(f, seam, projected);
   const uint16_t *nodes = view_of(f, seam->own)->nodes;
   for (int k = 0, count = dgm_side_nodes(f->system, seam->own); k < count; k++)
     UNROLLED_FOR (int c = 0; c < 3; c++)
@@ -139,16 +157,16 @@ SIMD_INLINE void prefetch_side(const fields *f, dgm_side side) {
 dgm_ghost_kernel JOIN(dgm_fill_ghosts, DGM_SET);
 
 void JOIN(dgm_fill_ghosts, DGM_SET)(const dgm_system *system, const dgm_cpu_part *parts,
-                                    const dgm_shortcuts *shortcuts, dgm_vector vector,
-                                    int32_t first, int32_t end) {
-  const fields f = {system, parts, vector};
+                                    const dgm_shortcuts *shortcuts, const dgm_stage *stage,
+                                    const dgm_history *history, int32_t first, int32_t end) {
+  const fields f = {system, parts, stage->in, history};
   for (const dgm_ghost *ghost = system->ghosts + first; ghost < system->ghosts + end; ghost++) {
     if (ghost + 1 < system->ghosts + end) {
       prefetch_side(&f, system->seams[ghost[1].first_seam].own);
       prefetch_side(&f, system->seams[ghost[1].first_seam].far);
     }
     const dgm_side own = system->seams[ghost->first_seam].own;
-    const cell to = cell_in(&parts[own.shape].vectors[vector], ghost->slot);
+    const cell to = cell_in(&parts[own.shape].vectors[stage->in], ghost->slot);
     for (int32_t s = ghost->first_seam; s < ghost->first_seam + ghost->seam_count; s++)
       add_seam(&f, &system->seams[s], shortcuts->matrices[shortcuts->kind_of[s]],
                s == ghost->first_seam ? cell_of(&f, own) : to, to);

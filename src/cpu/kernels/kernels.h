@@ -54,9 +54,9 @@ typedef void dgm_stage_kernel(const dgm_sweep *sweep, int32_t first, int32_t end
 /* The slots lie in one group. */
 typedef double dgm_energy_kernel(const dgm_cpu_part *part, int32_t first, int32_t end);
 
-/* Fills the system's ghosts [first, end) in one vector. `parts` is by shape. */
+/* Fills the system's ghosts [first, end) in a stage's input. `parts` is by shape. */
 typedef void dgm_ghost_kernel(const dgm_system *system, const dgm_cpu_part *parts,
-                              const dgm_shortcuts *shortcuts, dgm_vector vector, int32_t first,
-                              int32_t end);
+                              const dgm_shortcuts *shortcuts, const dgm_stage *stage,
+                              const dgm_history *history, int32_t first, int32_t end);
 
 #endif

@@ -16,6 +16,8 @@ static const struct {
     [DGM_TIME] = {"a time", "use s, ms, us, ns, ps or fs"},
     [DGM_FREQUENCY] = {"a frequency", "use Hz, kHz, MHz, GHz or THz"},
     [DGM_CONDUCTIVITY] = {"a conductivity", "use S/m, mS/m or MS/m"},
+    [DGM_FIELD_STRENGTH] = {"a field strength", "use V/m, mV/m or kV/m"},
+    [DGM_RESISTANCE] = {"a resistance per square", "use ohm, mohm or kohm"},
     [DGM_CURRENT_MOMENT] = {"a current moment", "use A m, mA m or kA m"},
 };
 
@@ -25,6 +27,8 @@ static const struct {
   dgm_quantity quantity;
   dgm_unit unit;
 } symbols[] = {
+    {"V/m", "umkMG", DGM_FIELD_STRENGTH, {1, 0}}, {"ohm", "umkM", DGM_RESISTANCE, {1, 0}},
+    {"ohm/sq", "umkM", DGM_RESISTANCE, {1, 0}},   {"Ω", "umkM", DGM_RESISTANCE, {1, 0}},
     {"m", "pnumck", DGM_LENGTH, {1, 0}},          {"in", "", DGM_LENGTH, {0.0254, 0}},
     {"mil", "", DGM_LENGTH, {0.0254, -3}},        {"s", "afpnum", DGM_TIME, {1, 0}},
     {"Hz", "kMGTP", DGM_FREQUENCY, {1, 0}},       {"S/m", "pnumkM", DGM_CONDUCTIVITY, {1, 0}},

@@ -10,6 +10,8 @@ typedef enum dgm_quantity {
   DGM_TIME,
   DGM_FREQUENCY,
   DGM_CONDUCTIVITY,
+  DGM_FIELD_STRENGTH,
+  DGM_RESISTANCE,
   DGM_CURRENT_MOMENT,
 } dgm_quantity;
 

@@ -1,5 +1,6 @@
 /* `sources`, and the `waveform` that they may share. */
 #include "core/io/case/sections.h"
+#include "dgmaxwell/plane_wave.h"
 
 typedef struct source source;
 
@@ -9,7 +10,7 @@ struct source {
   dgm_status (*add)(dgm_problem *problem, const char *name, const source *s,
                     const dgm_waveform *waveform);
   dgm_entry waveform; /* Read last, when the quantity is known. */
-  double at[3], direction[3];
+  double at[3], direction[3], polarization[3];
 };
 
 static dgm_status keep_entry(dgm_reader *reader, const dgm_entry *entry, void *target) {
@@ -40,12 +41,29 @@ static dgm_status read_dipole(dgm_reader *reader, const dgm_entry *entry, void *
   return dgm_read_keys(reader, entry, keys, s);
 }
 
+static dgm_status add_plane_wave(dgm_problem *problem, const char *name, const source *s,
+                                 const dgm_waveform *waveform) {
+  return dgm_problem_add_plane_wave(problem, name, s->direction, s->polarization, waveform);
+}
+
+static dgm_status read_plane_wave(dgm_reader *reader, const dgm_entry *entry, void *target) {
+  static const dgm_key keys[] = {
+      {"direction", dgm_read_direction, offsetof(source, direction), DGM_REQUIRED},
+      {"polarization", dgm_read_direction, offsetof(source, polarization), DGM_REQUIRED},
+      {0},
+  };
+  source *s = target;
+  s->quantity = DGM_FIELD_STRENGTH;
+  s->add = add_plane_wave;
+  return dgm_read_keys(reader, entry, keys, s);
+}
+
 static dgm_status read_source(dgm_reader *reader, const dgm_entry *entry, void *unused) {
   static const dgm_key keys[] = {
       {"dipole", read_dipole, 0, DGM_ONE_OF},
       {.name = "line"},
       {.name = "surface"},
-      {.name = "plane_wave"},
+      {"plane_wave", read_plane_wave, 0, DGM_ONE_OF},
       {"waveform", keep_entry, offsetof(source, waveform), DGM_OPTIONAL},
       {0},
   };
