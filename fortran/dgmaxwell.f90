@@ -6,6 +6,7 @@ module dgmaxwell
   use dgmaxwell_context
   use dgmaxwell_driven
   use dgmaxwell_fields
+  use dgmaxwell_material
   use dgmaxwell_mesh
   use dgmaxwell_operator
   use dgmaxwell_plane_wave

@@ -49,7 +49,8 @@ typedef struct dgm_waveform {
 /** How well the mesh resolves the fields at one place. */
 typedef struct dgm_resolution {
   double element_size; /**< In metres. */
-  double frequency;    /**< The top of the band, or of the sources' spectra; 0 if unknown. */
+  /** Of the shortest wave in the band, or up to the top of the sources' spectra; 0 if unknown. */
+  double frequency;
   double points_per_wavelength; /**< At that frequency, in the local material. */
   double source_distance;       /**< From a probe to the nearest source; infinite with none. */
   double source_clearance; /**< The distance from that source beyond which fields hold to 1%. */

@@ -34,6 +34,28 @@ static rig_recipe shapes(mix_kind mix, mesh_form form, int order, int cells) {
                       .geometry_order = form >= WARPED ? 2 + order % 3 : 1};
 }
 
+/* Region 1 stays plain. Region 2 has a pole of each kind, and tensors if all its cells are affine.
+ */
+static void add_rich_media(rig *r, rig_recipe recipe) {
+  static const double eps[9] = {3, 0.5, -0.4, 0.5, 2, 0.3, -0.4, 0.3, 1.5},
+                      mu[9] = {1, 0.2, 0, 0.2, 2, -0.3, 0, -0.3, 1.4},
+                      sigma[9] = {0.01, 0, 0.004, 0, 0, 0, 0.004, 0, 0.02};
+  const bool is_affine = recipe.jitter == 0 && recipe.geometry_order == 1 && recipe.mix != MIX_ALL;
+  const dgm_material_model model = {.eps_r = 2,
+                                    .mu_r = 1,
+                                    .sigma = 0.01,
+                                    .eps_r_tensor = is_affine ? eps : NULL,
+                                    .mu_r_tensor = is_affine ? mu : NULL,
+                                    .sigma_tensor = is_affine ? sigma : NULL,
+                                    .debye_count = 1,
+                                    .drude_count = 1,
+                                    .lorentz_count = 1,
+                                    .debye = &(dgm_debye){2, 5e-10},
+                                    .drude = &(dgm_drude){6e8, 1e8},
+                                    .lorentz = &(dgm_lorentz){1, 5e8, 1e8}};
+  assert_ok(r->context, dgm_problem_set_material_model(r->problem, "2", &model));
+}
+
 static rig create_crowded(rig_recipe recipe, bool driven) {
   rig r = rig_create(recipe);
   rig_add_media(&r);
@@ -66,9 +88,7 @@ static double round_off(dgm_precision precision, int order) {
 }
 
 /* Both precisions of the path under test, against one CPU thread in double precision. */
-static void check_parity(rig_recipe recipe, bool driven, void (*set_fields)(rig *)) {
-  const int order = recipe.order;
-  rig r = create_crowded(recipe, driven);
+static void check_rig(rig r, int order, void (*set_fields)(rig *)) {
   const outcome wanted =
       run(&r, (dgm_options){.backend = DGM_BACKEND_CPU, .threads = 1}, set_fields);
   dgm_options options = path;
@@ -88,6 +108,27 @@ static void check_parity(rig_recipe recipe, bool driven, void (*set_fields)(rig 
   }
   release(wanted);
   rig_destroy(&r);
+}
+
+static void check_parity(rig_recipe recipe, bool driven, void (*set_fields)(rig *)) {
+  check_rig(create_crowded(recipe, driven), recipe.order, set_fields);
+}
+
+/* On the CPU, which is its own yardstick, each mesh takes only one low order. */
+static void poles_and_tensors_on_every_shape_agree_with_one_cpu_thread(void **state) {
+  (void)state;
+  const mix_kind mixes[] = {MIX_TETS, MIX_PRISMS, MIX_HEXES, MIX_ALL};
+  for (int i = 0; i < 8; i++)
+    for (int order = 1; order <= DGM_MAX_ORDER; order++) {
+      if (path.backend == DGM_BACKEND_CPU && order != 1 + i % 3) continue;
+      const rig_recipe recipe = shapes(mixes[i / 2], i % 2 ? WARPED : AFFINE, order, 2);
+      print_message("%s, %s\n", mix_names[recipe.mix], FORM_NAMES[i % 2 ? WARPED : AFFINE]);
+      rig r = rig_create(recipe);
+      add_rich_media(&r, recipe);
+      if (order <= 3) rig_add_sources(&r);
+      rig_add_probes(&r);
+      check_rig(r, order, rig_set_noise);
+    }
 }
 
 static void every_order_and_precision_agrees_with_one_cpu_thread(void **state) {
@@ -179,6 +220,7 @@ int main(int argc, char **argv) {
       cmocka_unit_test(prisms_of_every_form_agree_with_one_cpu_thread),
       cmocka_unit_test(hexahedra_of_every_form_agree_with_one_cpu_thread),
       cmocka_unit_test(mixed_meshes_of_every_form_agree_with_one_cpu_thread),
+      cmocka_unit_test(poles_and_tensors_on_every_shape_agree_with_one_cpu_thread),
       cmocka_unit_test(fields_from_sources_alone_agree_with_one_cpu_thread),
       cmocka_unit_test(a_large_mesh_agrees_with_one_cpu_thread),
       cmocka_unit_test(a_run_repeats_to_the_last_bit),

@@ -44,6 +44,27 @@ static dgm_status read_case(dgm_context *context, const char *text, dgm_case **l
   return dgm_case_read(context, "c.yaml", loaded);
 }
 
+static void poles_and_tensors_reach_the_problem_in_hertz(void **state) {
+  dgm_case *loaded;
+  assert_ok(
+      *state,
+      read_case(
+          *state,
+          BOX WALLS
+          "materials:\n  box:\n    eps_r: [[2, 1, 0], [1, 3, 0], [0, 0, 4]]\n    mu_r: [1, 1, 2]\n"
+          "    debye: [{delta: 2, tau: 1 ns}]\n    drude: {plasma: 2 GHz, damping: 0}\n"
+          "    lorentz: [{delta: 5, resonance: 1 GHz, damping: 500 MHz}]\n",
+          &loaded));
+  double eps[2];
+  assert_ok(*state, dgm_problem_get_permittivity(dgm_case_get_problem(loaded), "box", 1e9, eps));
+  const double turn = 2 * acos(-1), relaxed = 2 / (1 + turn * turn);
+  assert_near(eps[0], 3 + relaxed - 4, 1e-12);
+  assert_near(eps[1], -turn * relaxed - 10, 1e-12);
+  const dgm_details *details = &dgm_case_get_problem(loaded)->choices.details[1];
+  assert_true(details->eps_r[1][0] == 1 && details->mu_r[2][2] == 2);
+  dgm_case_destroy(loaded);
+}
+
 static void every_key_reaches_the_problem_in_si_units(void **state) {
   dgm_case *loaded;
   assert_ok(
@@ -239,6 +260,7 @@ static void a_decimal_comma_locale_changes_no_result_or_message(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
+      cmocka_unit_test(poles_and_tensors_reach_the_problem_in_hertz),
       cmocka_unit_test(every_key_reaches_the_problem_in_si_units),
       cmocka_unit_test(a_wrong_case_names_its_line_and_cause),
       cmocka_unit_test(null_arguments_are_refused),

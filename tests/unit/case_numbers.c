@@ -95,8 +95,8 @@ static void doubtful_quantities_are_refused(void **unused) {
 }
 
 static dgm_status parse(dgm_context *context, const char *text, dgm_table *table) {
-  static const dgm_table_column columns[] = {{{"time", "t"}, DGM_TIME},
-                                             {{"value", "values"}, DGM_CURRENT_MOMENT}};
+  static const dgm_table_column columns[DGM_TABLE_COLUMNS] = {
+      {{"time", "t"}, DGM_TIME, false}, {{"value", "values"}, DGM_CURRENT_MOMENT, false}};
   const dgm_text copy = {.bytes = strdup(text), .size = strlen(text)};
   const dgm_status status = dgm_table_parse(context, "w.csv", copy, columns, table);
   free(copy.bytes);

@@ -3,6 +3,8 @@
 #ifndef DGM_MONITORS_GAUGES_H
 #define DGM_MONITORS_GAUGES_H
 
+#include <complex.h>
+
 #include "core/base/list.h"
 #include "core/stepping/solver.h"
 
@@ -12,6 +14,9 @@ typedef struct dgm_channel {
   double stored;   /* eps E^2. A mode keeps as much in H, so this is its whole energy. */
   double absorbed; /* The power that conductors and absorbing faces take. */
   double damped;   /* The power that the scheme's penalty on jumps takes. */
+  /* If its cell has poles or tensors, which add to those: it is this axis of three in a row. */
+  const dgm_details *details;
+  int axis;
 } dgm_channel;
 
 /* The cells of one shape that are read. */
@@ -39,6 +44,14 @@ void dgm_gauges_free(dgm_gauges *gauges);
 
 /* Waits for the engine, and reads every channel of its state. */
 dgm_status dgm_gauges_read(dgm_gauges *gauges, double *readings);
+
+/* What a channel adds to each integral in a mode that goes with exp(s t), s being in SI units. The
+ * amplitudes of consecutive channels are `stride` apart. */
+dgm_channel dgm_gauges_weigh(const dgm_gauges *gauges, int64_t index, double complex s,
+                             const double complex *amplitudes, int64_t stride);
+
+/* The rate at which a field in that channel alone would be absorbed. */
+double dgm_gauges_loss_rate(const dgm_gauges *gauges, int64_t index, double complex s);
 
 /* The norm of the difference between two readings. NULL stands for no field. */
 double dgm_gauges_distance(const dgm_gauges *gauges, const double *readings, const double *from);

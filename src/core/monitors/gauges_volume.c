@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "core/monitors/gauge_kinds.h"
+#include "core/physics/material.h"
 
 typedef struct dgm_volume_gauge {
   dgm_gauged cell;
@@ -72,9 +73,17 @@ static dgm_status add_cell(builder *b, dgm_pick pick, int half) {
   const int32_t slot = b->d->whole.slot_of[pick.element] + half;
   const dgm_medium *medium = &system->media[system->parts[shape].medium_of[slot]];
   if (!b->polynomials[shape]) DGM_TRY(make_patterns(b, system->parts[shape].reference));
-  DGM_TRY(dgm_gauges_add_channels(
-      g, 3 * b->moments,
-      (dgm_channel){.field = medium->response[0], .stored = 1, .absorbed = medium->loss[0]}));
+  const dgm_assignment *assignment = &b->d->assignment;
+  const dgm_details *details =
+      dgm_assignment_details(assignment, assignment->material_of[pick.element]);
+  for (int i = 0; i < 3 * b->moments; i++)
+    DGM_TRY(
+        dgm_gauges_add_channels(g, 1,
+                                (dgm_channel){.field = medium->response[0],
+                                              .stored = 1,
+                                              .absorbed = medium->loss[0],
+                                              .details = dgm_has_details(details) ? details : NULL,
+                                              .axis = i % 3}));
   /* The mean of H only helps to tell modes apart. */
   DGM_TRY(dgm_gauges_add_channels(g, 3, (dgm_channel){0}));
   DGM_TRY(DGM_GROW(mesh->context, g->volumes.items, g->volumes.capacity, g->volumes.count + 1));

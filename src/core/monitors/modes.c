@@ -40,7 +40,7 @@ typedef struct search {
   candidate *candidates; /* One for each pole, by frequency. */
   int first_held, held;
   double complex *amplitudes; /* [channel][held]: of a batch of poles. */
-  double *squares;            /* [channel]: of the pole in hand. */
+  dgm_channel *terms;         /* [channel]: of the integrals, for the pole in hand. */
   double low, high;           /* The band, like omega. */
 } search;
 
@@ -95,18 +95,22 @@ static bool is_credible(const search *s, const candidate *c) {
          is_audible(s, c->strength);
 }
 
+static double complex eigenvalue_in_si(const search *s, const candidate *c) {
+  return (I * c->omega - c->decay) / s->record->gauges->solver->plan.time_step;
+}
+
 /* A batch of poles costs one pass over the record, as a single pole would. */
-static void take_in_hand(search *s, int pole) {
-  const int first = pole / BATCH * BATCH;
+static void take_in_hand(search *s, const candidate *c) {
+  const int first = c->pole / BATCH * BATCH;
   if (s->held == 0 || first != s->first_held) {
     s->first_held = first;
     s->held = (int)dgm_min(BATCH, s->fit.count - first);
     dgm_harmonics_amplitudes(&s->fit, first, s->held, &s->record->signals, s->amplitudes);
   }
-  for (int64_t i = 0; i < s->record->signals.channels; i++) {
-    const double complex z = s->amplitudes[i * s->held + pole - first];
-    s->squares[i] = creal(z) * creal(z) + cimag(z) * cimag(z);
-  }
+  const double complex eigenvalue = eigenvalue_in_si(s, c);
+  for (int64_t i = 0; i < s->record->gauges->count; i++)
+    s->terms[i] = dgm_gauges_weigh(s->record->gauges, i, eigenvalue,
+                                   s->amplitudes + c->pole - first, s->held);
 }
 
 /* The integrals that dgm_channel names, for the pole in hand. */
@@ -114,11 +118,10 @@ static dgm_channel integrate(const search *s) {
   const dgm_gauges *gauges = s->record->gauges;
   dgm_channel sum = {0};
   for (int64_t i = 0; i < gauges->count; i++) {
-    const double square = s->squares[i];
-    sum.field += gauges->channels[i].field * square;
-    sum.stored += gauges->channels[i].stored * square;
-    sum.absorbed += gauges->channels[i].absorbed * square;
-    sum.damped += gauges->channels[i].damped * square;
+    sum.field += s->terms[i].field;
+    sum.stored += s->terms[i].stored;
+    sum.absorbed += s->terms[i].absorbed;
+    sum.damped += s->terms[i].damped;
   }
   return sum;
 }
@@ -131,11 +134,11 @@ static double physical_decay(const search *s, const candidate *c, const dgm_chan
                              double h) {
   const dgm_gauges *gauges = s->record->gauges;
   const double mean_rate = sum->absorbed / sum->stored;
+  const double complex eigenvalue = eigenvalue_in_si(s, c);
   double unevenness = 0, highest_rate = 0;
   for (int64_t i = 0; i < gauges->count; i++) {
-    const dgm_channel *channel = &gauges->channels[i];
-    unevenness += fabs(channel->absorbed - mean_rate * channel->stored) * s->squares[i];
-    highest_rate = fmax(highest_rate, channel->absorbed);
+    unevenness += fabs(s->terms[i].absorbed - mean_rate * s->terms[i].stored);
+    highest_rate = fmax(highest_rate, dgm_gauges_loss_rate(gauges, i, eigenvalue));
   }
   /* So much of other, lossy modes may be mixed into this one. */
   const double mixed = fmin(c->uncertainty * record_interval(s->record) * s->fit.terms, 0.1);
@@ -152,7 +155,7 @@ static bool describe(search *s, const candidate *c, double volume, dgm_resonance
   const dgm_solver *solver = s->record->gauges->solver;
   const dgm_discretisation *d = &solver->discretisation;
   const double h = solver->plan.time_step / d->seconds;
-  take_in_hand(s, c->pole);
+  take_in_hand(s, c);
   const dgm_channel sum = integrate(s);
   if (!(c->omega * sum.stored > LOWEST_SCHEME_Q * h * sum.damped)) return false;
   const double decay = physical_decay(s, c, &sum, h);
@@ -216,7 +219,7 @@ static dgm_status find(search *s, double volume, int lowest, dgm_modes *modes) {
   DGM_TRY(dgm_harmonics_fit(context, &s->record->signals, &s->fit));
   DGM_TRY(DGM_NEW(context, s->candidates, s->fit.count));
   DGM_TRY(DGM_NEW(context, s->amplitudes, BATCH * s->record->signals.channels));
-  DGM_TRY(DGM_NEW(context, s->squares, s->record->signals.channels));
+  DGM_TRY(DGM_NEW(context, s->terms, s->record->signals.channels));
   DGM_TRY(DGM_NEW(context, modes->list, s->fit.count));
   list_candidates(s);
   for (int i = 0; i < s->fit.count; i++) {
@@ -241,6 +244,6 @@ dgm_status dgm_modes_find(const dgm_record *record, double volume, int lowest, d
   dgm_harmonics_free(&s.fit);
   free(s.candidates);
   free(s.amplitudes);
-  free(s.squares);
+  free(s.terms);
   return status;
 }

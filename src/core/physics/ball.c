@@ -208,7 +208,8 @@ static dgm_status fill_ball(search *s, dgm_member host, double reach, dgm_ball *
   ball->reach = reach;
   ball->radius = reach * mean_size(s->mesh, &ball->members);
   DGM_TRY(walk(s, host, ball->radius, false, &ball->members));
-  ball->is_round = find_mirrors(s, ball);
+  ball->is_round =
+      !dgm_problem_details(s->problem, host.element)->has_tensors && find_mirrors(s, ball);
   if (ball->is_round) return DGM_OK;
   ball->mirror_count = 0;
   ball->radius = radius_at_barriers(s, ball->radius, reach);

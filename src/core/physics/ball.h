@@ -28,7 +28,7 @@ typedef struct dgm_ball {
   double radius;
   double reach;        /* As it was asked for. */
   dgm_members members; /* The first holds the centre. */
-  bool is_round;       /* Nothing cuts it but its mirrors, which are at right angles. */
+  bool is_round;       /* It is isotropic, and only its mirrors cut it, at right angles. */
   int mirror_count;
   dgm_mirror mirrors[DGM_MAX_MIRRORS];
 } dgm_ball;

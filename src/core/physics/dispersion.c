@@ -5,7 +5,7 @@
 
 enum { MOST_TABLE_POLES = 6 };
 
-static const double TANGENT_TOLERANCE = 0.005, TABLE_TOLERANCE = 0.01, WORST_FIT = 0.25;
+static const double TOLERANCE = 0.005, WORST_FIT = 0.25;
 
 /* Each pole costs time and memory, so it must cut the misfit to this share. */
 static const double WORTH_A_POLE = 0.8;
@@ -38,7 +38,7 @@ static void adopt(const dgm_pole_fit *fit, double top, double scale, dgm_materia
 /* The causal medium whose loss angle is constant: (j omega)^(-2 angle / pi). Samples crowd at the
  * band's ends, which makes least squares nearly minimax. */
 static void sample_constant_loss(double tangent, double low, dgm_fit_target *target) {
-  *target = (dgm_fit_target){.only_relaxes = true};
+  *target = (dgm_fit_target){.least_eps = 0.05};
   for (int i = 0; i < DGM_FIT_SAMPLES; i++) {
     const double omega = pow(low, (1 + cos(DGM_PI * i / (DGM_FIT_SAMPLES - 1))) / 2);
     const double real = pow(omega, -2 * atan(tangent) / DGM_PI);
@@ -47,7 +47,6 @@ static void sample_constant_loss(double tangent, double low, dgm_fit_target *tar
     target->weights[i][0] = 1 / real;
     target->weights[i][1] = 1 / (real * tangent);
   }
-  target->least_eps = 0.05;
 }
 
 static double tangent_error(const dgm_fit_target *target, const dgm_pole_fit *fit, double tangent) {
@@ -69,10 +68,9 @@ dgm_status dgm_fit_loss_tangent(const dgm_problem *problem, double tangent, dgm_
   const double low = problem->band[0] / problem->band[1];
   dgm_fit_target target;
   sample_constant_loss(tangent, low, &target);
-  dgm_pole_fit fit = dgm_fit_without_poles(&target);
-  while (fit.count < DGM_MOST_FITTED_POLES &&
-         tangent_error(&target, &fit, tangent) > TANGENT_TOLERANCE)
-    fit = dgm_fit_another_pole(&target, &fit);
+  dgm_pole_fit fit = dgm_fit_relaxations(&target, 1);
+  while (fit.count < DGM_MOST_FITTED_POLES && tangent_error(&target, &fit, tangent) > TOLERANCE)
+    fit = dgm_fit_relaxations(&target, fit.count + 1);
   details->fit = (dgm_material_fit){.loss_tangent = tangent,
                                     .eps_r = material->eps_r,
                                     .error = tangent_error(&target, &fit, tangent)};
@@ -134,7 +132,7 @@ static double size_of(double complex eps) { return fmax(1, cabs(eps)); }
 /* A small imaginary part weighs more, since it alone sets the absorption. */
 static void sample_table(const double band[2], int count, const dgm_measured_index *table,
                          dgm_fit_target *target) {
-  *target = (dgm_fit_target){.least_eps = 1};
+  *target = (dgm_fit_target){.least_eps = 1, .may_conduct = true};
   const double first = place_of(count, table, band[0]), last = place_of(count, table, band[1]);
   for (int i = 0; i < DGM_FIT_SAMPLES; i++) {
     const dgm_measured_index row =
@@ -170,9 +168,9 @@ dgm_status dgm_fit_table(const dgm_problem *problem, int count, const dgm_measur
   dgm_fit_target target;
   sample_table(problem->band, count, table, &target);
   dgm_pole_fit best = dgm_fit_without_poles(&target), next = best;
-  const double close_enough = TABLE_TOLERANCE / 4 * sqrt(DGM_FIT_SAMPLES);
+  const double close_enough = TOLERANCE / 2 * sqrt(DGM_FIT_SAMPLES);
   double error = table_error(problem->band, count, table, &target, &best);
-  while (next.count < MOST_TABLE_POLES && (error > TABLE_TOLERANCE || best.misfit > close_enough)) {
+  while (next.count < MOST_TABLE_POLES && (error > TOLERANCE || best.misfit > close_enough)) {
     next = dgm_fit_another_pole(&target, &next);
     if (!(next.misfit < pow(WORTH_A_POLE, next.count - best.count) * best.misfit)) continue;
     best = next;

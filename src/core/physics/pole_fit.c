@@ -77,7 +77,7 @@ static void find_strengths(const dgm_fit_target *target, trial *t) {
       put_weighted(target, i, dgm_pole_response(&fit->poles[p], I * target->omega[i]),
                    columns[FIRST_POLE + p]);
   }
-  bool left_out[MOST_TERMS] = {false, target->only_relaxes};
+  bool left_out[MOST_TERMS] = {false, !target->may_conduct};
   solve_positive(FIRST_POLE + fit->count, (const double *)columns, left_out, t->errors, x);
   for (int j = 0; j < FIRST_POLE + fit->count; j++)
     cblas_daxpy(ROWS, -x[j], columns[j], 1, t->errors, 1);
@@ -111,13 +111,13 @@ static trial moved(const dgm_fit_target *target, const dgm_pole_fit *fit, const 
 
 static void find_slopes(const dgm_fit_target *target, const trial *t, double (*slopes)[ROWS],
                         bool *is_fixed) {
-  const double step = 1e-4;
   for (int r = 0; r < 2 * t->fit.count; r++) {
     const dgm_material_pole *pole = &t->fit.poles[r / 2];
     is_fixed[r] = pole->strength == 0 || (r % 2 == 1 && pole->resonance == 0);
     if (is_fixed[r]) continue;
     double steps[MOST_RATES] = {0};
-    steps[r] = step;
+    /* Away from the limit that the rate may be at. */
+    const double step = steps[r] = (r % 2 ? pole->resonance : pole->damping) > 1 ? -1e-4 : 1e-4;
     const trial near = moved(target, &t->fit, steps);
     for (int i = 0; i < ROWS; i++) slopes[r][i] = (t->errors[i] - near.errors[i]) / step;
   }
@@ -162,12 +162,26 @@ dgm_pole_fit dgm_fit_without_poles(const dgm_fit_target *target) {
   return t.fit;
 }
 
+dgm_pole_fit dgm_fit_relaxations(const dgm_fit_target *target, int count) {
+  trial t = {.fit.count = count};
+  const double widening = count > 1 ? 3 : 1, slowest = target->omega[0] / widening;
+  for (int p = 0; p < count; p++)
+    t.fit.poles[p] = (dgm_material_pole){
+        .relaxes = true, .damping = slowest * pow(widening / slowest, (p + 0.5) / count)};
+  find_strengths(target, &t);
+  refine(target, &t);
+  return t.fit;
+}
+
 dgm_pole_fit dgm_fit_another_pole(const dgm_fit_target *target, const dgm_pole_fit *fit) {
-  /* Debye's, Drude's, and a broad and a narrow one of Lorentz's. */
-  static const dgm_material_pole models[] = {
-      {true, 1, 1, 0}, {false, 1, 1, 0}, {false, 1, 0.4, 1}, {false, 1, 0.05, 1}};
+  /* Debye's, Drude's, and a broad, a narrow and a lossless one of Lorentz's. */
+  static const dgm_material_pole models[] = {{true, 1, 1, 0},
+                                             {false, 1, 1, 0},
+                                             {false, 1, 0.4, 1},
+                                             {false, 1, 0.05, 1},
+                                             {false, 1, 1e-6, 1}};
   dgm_pole_fit best = {0};
-  for (size_t m = 0; m < (target->only_relaxes ? 1 : sizeof models / sizeof *models); m++) {
+  for (size_t m = 0; m < sizeof models / sizeof *models; m++) {
     trial t = scan(target, fit, models[m]);
     refine(target, &t);
     if (m == 0 || t.fit.misfit < best.misfit) best = t.fit;

@@ -13,8 +13,8 @@ enum { DGM_FIT_SAMPLES = 96, DGM_MOST_FITTED_POLES = 20 };
 typedef struct dgm_fit_target {
   double omega[DGM_FIT_SAMPLES], weights[DGM_FIT_SAMPLES][2];
   double complex eps[DGM_FIT_SAMPLES];
-  double least_eps;  /* At high frequency, where the fastest waves set the time step. */
-  bool only_relaxes; /* Debye poles alone, and no conductivity. */
+  double least_eps; /* At high frequency, where the fastest waves set the time step. */
+  bool may_conduct;
 } dgm_fit_target;
 
 /* eps + conduction / (j omega) + the poles, in the target's unit. Nothing in it is negative. */
@@ -26,6 +26,9 @@ typedef struct dgm_pole_fit {
 } dgm_pole_fit;
 
 dgm_pole_fit dgm_fit_without_poles(const dgm_fit_target *target);
+
+/* So many Debye poles, for a loss that is spread over the whole band. */
+dgm_pole_fit dgm_fit_relaxations(const dgm_fit_target *target, int count);
 
 /* Adds the pole that helps most, and moves the others to suit. */
 dgm_pole_fit dgm_fit_another_pole(const dgm_fit_target *target, const dgm_pole_fit *fit);

@@ -4,6 +4,7 @@
 
 #include "core/base/numbers.h"
 #include "core/mesh/cell.h"
+#include "core/physics/material.h"
 #include "core/physics/survey.h"
 
 enum { STIRRED_ELEMENTS = 256, SEED = 1, MODES_BELOW_TOP = 16 };
@@ -13,6 +14,11 @@ static const double BAND_RATIO = 1000;
 
 dgm_status dgm_stirring_choose_band(const dgm_problem *problem, const dgm_assignment *assignment,
                                     double band[2]) {
+  for (int32_t m = 0; m < assignment->material_count; m++)
+    if (dgm_assignment_details(assignment, m)->pole_count > 0)
+      return dgm_fail(problem->context, DGM_ERR_INPUT,
+                      "a material has poles, whose own modes may lie below any of the cavity's; "
+                      "give the band in which to find resonances");
   dgm_domain domain;
   DGM_TRY(dgm_survey_domain(problem, assignment, &domain));
   /* Weyl's law counts 8 pi V / (3 wavelength^3) modes. A long tube has none below its cut-off,

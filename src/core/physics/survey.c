@@ -4,6 +4,7 @@
 
 #include "core/base/numbers.h"
 #include "core/mesh/geometry.h"
+#include "core/physics/material.h"
 
 typedef enum loss_kind { LOSSLESS, CONDUCTING, ABSORBING, LOSS_KINDS } loss_kind;
 
@@ -21,8 +22,18 @@ static const dgm_material *material_of(const dgm_assignment *assignment, int32_t
   return &assignment->materials[assignment->material_of[element]];
 }
 
-static double refractive_index(const dgm_material *material) {
-  return sqrt(material->eps_r * material->mu_r);
+static const dgm_details *details_of(const dgm_assignment *assignment, int32_t element) {
+  return dgm_assignment_details(assignment, assignment->material_of[element]);
+}
+
+/* With poles, at the band's top; a metal counts with what remains of it far above. */
+static double refractive_index(const dgm_problem *problem, const dgm_assignment *assignment,
+                               int32_t element) {
+  const dgm_material *material = material_of(assignment, element);
+  const dgm_details *details = details_of(assignment, element);
+  const double top = details->pole_count > 0 ? problem->band[1] : 0;
+  const double eps = top > 0 ? creal(dgm_permittivity(material, details, top)) : 0;
+  return sqrt(fmax(isfinite(eps) ? eps : 0, material->eps_r) * material->mu_r);
 }
 
 double dgm_rough_volume(const dgm_mesh *mesh, int32_t element) {
@@ -32,10 +43,10 @@ double dgm_rough_volume(const dgm_mesh *mesh, int32_t element) {
          dgm_topologies[dgm_mesh_block_of(mesh, element)->shape].volume;
 }
 
-static double optical_volume(const dgm_mesh *mesh, const dgm_assignment *assignment,
+static double optical_volume(const dgm_problem *problem, const dgm_assignment *assignment,
                              int32_t element) {
-  const double index = refractive_index(material_of(assignment, element));
-  return index * index * index * dgm_rough_volume(mesh, element);
+  const double index = refractive_index(problem, assignment, element);
+  return index * index * index * dgm_rough_volume(problem->mesh, element);
 }
 
 static loss_kind loss_in(const dgm_assignment *assignment, int32_t element) {
@@ -43,7 +54,9 @@ static loss_kind loss_in(const dgm_assignment *assignment, int32_t element) {
     if (assignment->boundary_of[element][f] == DGM_BOUNDARY_ABSORBING ||
         assignment->boundary_of[element][f] == DGM_BOUNDARY_PML)
       return ABSORBING;
-  return material_of(assignment, element)->sigma > 0 ? CONDUCTING : LOSSLESS;
+  return dgm_is_lossy(material_of(assignment, element), details_of(assignment, element))
+             ? CONDUCTING
+             : LOSSLESS;
 }
 
 dgm_status dgm_survey_domain(const dgm_problem *problem, const dgm_assignment *assignment,
@@ -55,8 +68,8 @@ dgm_status dgm_survey_domain(const dgm_problem *problem, const dgm_assignment *a
   *domain = (dgm_domain){.volume = info.volume * pow(metres, 3), .is_lossless = true};
   double slowest = 0, rough_volume = 0;
   for (int32_t e = 0; e < mesh->element_count; e++) {
-    slowest = fmax(slowest, refractive_index(material_of(assignment, e)));
-    domain->optical_volume += optical_volume(mesh, assignment, e);
+    slowest = fmax(slowest, refractive_index(problem, assignment, e));
+    domain->optical_volume += optical_volume(problem, assignment, e);
     rough_volume += dgm_rough_volume(mesh, e);
     domain->is_lossless &= loss_in(assignment, e) == LOSSLESS;
   }
@@ -84,15 +97,16 @@ static void flood(const dgm_mesh *mesh, const dgm_assignment *assignment, int32_
   }
 }
 
-static dgm_status stratify(const dgm_mesh *mesh, const dgm_assignment *assignment,
+static dgm_status stratify(const dgm_problem *problem, const dgm_assignment *assignment,
                            uint8_t *stratum_of, stratum strata[STRATA]) {
+  const dgm_mesh *mesh = problem->mesh;
   int32_t *stack;
   DGM_TRY(DGM_NEW(mesh->context, stack, mesh->element_count));
   for (int32_t e = 0; e < mesh->element_count; e++) stratum_of[e] = UNVISITED;
   for (int32_t e = 0, chambers = 0; e < mesh->element_count; e++) {
     if (stratum_of[e] == UNVISITED) flood(mesh, assignment, e, chambers++, stack, stratum_of);
     strata[stratum_of[e]].count++;
-    strata[stratum_of[e]].optical_volume += optical_volume(mesh, assignment, e);
+    strata[stratum_of[e]].optical_volume += optical_volume(problem, assignment, e);
   }
   free(stack);
   return DGM_OK;
@@ -128,14 +142,16 @@ static double draw(stratum *s, double volume, uint64_t seed) {
   return hits / expected;
 }
 
-static dgm_status pick(const dgm_mesh *mesh, const dgm_assignment *assignment, const int32_t *tour,
-                       int budget, uint64_t seed, uint8_t *stratum_of, dgm_survey *survey) {
+static dgm_status pick(const dgm_problem *problem, const dgm_assignment *assignment,
+                       const int32_t *tour, int budget, uint64_t seed, uint8_t *stratum_of,
+                       dgm_survey *survey) {
+  const dgm_mesh *mesh = problem->mesh;
   stratum strata[STRATA] = {0};
-  DGM_TRY(stratify(mesh, assignment, stratum_of, strata));
+  DGM_TRY(stratify(problem, assignment, stratum_of, strata));
   DGM_TRY(DGM_NEW(mesh->context, survey->picks, share_budget(mesh->element_count, budget, strata)));
   for (int32_t i = 0; i < mesh->element_count; i++) {
     const int32_t e = tour ? tour[i] : i;
-    const double weight = draw(&strata[stratum_of[e]], optical_volume(mesh, assignment, e),
+    const double weight = draw(&strata[stratum_of[e]], optical_volume(problem, assignment, e),
                                dgm_mix(dgm_mix(seed) + stratum_of[e]));
     if (weight > 0) survey->picks[survey->count++] = (dgm_pick){e, weight};
   }
@@ -147,7 +163,7 @@ dgm_status dgm_survey_elements(const dgm_problem *problem, const dgm_assignment 
   *survey = (dgm_survey){0};
   uint8_t *stratum_of;
   DGM_TRY(DGM_NEW(problem->context, stratum_of, problem->mesh->element_count));
-  const dgm_status status = pick(problem->mesh, assignment, tour, budget, seed, stratum_of, survey);
+  const dgm_status status = pick(problem, assignment, tour, budget, seed, stratum_of, survey);
   free(stratum_of);
   return status;
 }

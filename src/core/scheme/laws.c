@@ -6,6 +6,7 @@
 
 #include "core/base/hash_map.h"
 #include "core/base/list.h"
+#include "core/physics/material.h"
 
 typedef struct builder {
   dgm_context *context;
@@ -14,10 +15,8 @@ typedef struct builder {
   dgm_hash_map lists; /* From a hash of a list of extras to its start. */
 } builder;
 
-static const dgm_details PLAIN = {0};
-
 static const dgm_details *details_of(const dgm_assignment *assignment, int32_t element) {
-  return assignment->details ? &assignment->details[assignment->material_of[element]] : &PLAIN;
+  return dgm_assignment_details(assignment, assignment->material_of[element]);
 }
 
 int dgm_count_extras(const dgm_assignment *assignment, int32_t element) {

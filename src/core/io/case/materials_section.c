@@ -1,6 +1,7 @@
 /* One entry of `materials`. */
 #include <stdlib.h>
 
+#include "core/io/case/index_table.h"
 #include "core/io/case/sections.h"
 
 /* A number, or a tensor if one was given. */
@@ -103,6 +104,18 @@ static dgm_status read_lorentz(dgm_reader *reader, const dgm_entry *entry, void 
   return read_poles(reader, entry, keys, sizeof *d->lorentz, d->lorentz, &d->model.lorentz_count);
 }
 
+static dgm_status read_measured(dgm_reader *reader, const dgm_entry *entry, void *target) {
+  draft *d = target;
+  dgm_table t;
+  dgm_status status = dgm_read_table(reader, entry, dgm_index_table_parse, dgm_index_columns, &t);
+  if (status == DGM_OK) status = DGM_NEW(reader->context, d->table, t.rows);
+  for (int64_t i = 0; status == DGM_OK && i < t.rows; i++)
+    d->table[i] = (dgm_measured_index){t.columns[0][i], t.columns[1][i], t.columns[2][i]};
+  d->model.table_count = (int)t.rows;
+  dgm_table_free(&t);
+  return status;
+}
+
 static dgm_status fill_region(dgm_reader *reader, const char *region, const draft *d) {
   dgm_material_model model = d->model;
   model.eps_r = d->eps_r.number;
@@ -127,7 +140,7 @@ dgm_status dgm_read_material(dgm_reader *reader, const dgm_entry *entry, const c
       {"debye", read_debye, 0, DGM_OPTIONAL},
       {"drude", read_drude, 0, DGM_OPTIONAL},
       {"lorentz", read_lorentz, 0, DGM_OPTIONAL},
-      {.name = "table"},
+      {"table", read_measured, 0, DGM_OPTIONAL},
       {0},
   };
   draft d = {.eps_r.number = 1, .mu_r.number = 1};

@@ -70,7 +70,7 @@ dgm_status dgm_whole_number(dgm_reader *reader, double value, int *whole);
 dgm_status dgm_read_path(dgm_reader *reader, const dgm_entry *entry, char **path);
 
 /* A table from a file, or from text of several lines in the case itself. Free it on failure too. */
-dgm_status dgm_read_table(dgm_reader *reader, const dgm_entry *entry,
+dgm_status dgm_read_table(dgm_reader *reader, const dgm_entry *entry, dgm_table_parser *parse,
                           const dgm_table_column columns[DGM_TABLE_COLUMNS], dgm_table *table);
 
 /* For tables of keys: into a double, or into three for a point or a direction. */

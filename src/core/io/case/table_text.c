@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/base/numbers.h"
 #include "core/io/case/table_row.h"
 #include "core/io/case/words.h"
 #include "core/io/decimal.h"
@@ -22,10 +23,11 @@ typedef struct parser {
   const dgm_table_column *wanted;
   dgm_table *table;
   int64_t capacity;
-  dgm_line line;     /* The one that a message is about. */
-  dgm_line above[2]; /* The last two before the numbers, the nearer first. */
-  char separator;    /* Zero until the numbers begin. */
-  int width, cell_of[DGM_TABLE_COLUMNS];
+  dgm_line line;                    /* The one that a message is about. */
+  dgm_line above[2];                /* The last two before the numbers, the nearer first. */
+  char separator;                   /* Zero until the numbers begin. */
+  bool knows_unit, has_wavelengths; /* Of a spectrum. */
+  int columns, width, cell_of[DGM_TABLE_COLUMNS];
   dgm_unit units[DGM_TABLE_COLUMNS];
   marks points, commas;
   dgm_row row, header;
@@ -50,29 +52,47 @@ static int count_numbers(const dgm_row *row) {
 static bool starts_the_numbers(const dgm_row *row) {
   int first = 0;
   while (first < row->count && !*row->cells[first]) first++;
-  return count_numbers(row) >= DGM_TABLE_COLUMNS && is_number(row->cells[first]);
+  return count_numbers(row) >= 2 && is_number(row->cells[first]);
 }
 
 static bool has_name(const char *cell, const dgm_table_column *column) {
-  for (int n = 0; n < 2; n++) {
+  for (int n = 0; n < DGM_COLUMN_NAMES && column->names[n]; n++) {
     const char *name = column->names[n];
-    if (strcspn(cell, " ([/_") == strlen(name) && dgm_starts_with_word(cell, name)) return true;
+    if (strcspn(cell, " ,([/_") == strlen(name) && dgm_starts_with_word(cell, name)) return true;
   }
   return false;
 }
 
+static bool find_unit(parser *p, int column, const char *text) {
+  const dgm_table_column *wanted = &p->wanted[column];
+  const bool is_length = wanted->is_spectrum && dgm_find_unit(text, DGM_LENGTH, &p->units[column]);
+  if (!is_length && !dgm_find_unit(text, wanted->quantity, &p->units[column])) return false;
+  p->knows_unit |= wanted->is_spectrum;
+  if (wanted->is_spectrum) p->has_wavelengths = is_length;
+  return true;
+}
+
+static dgm_status demand_unit(parser *p, int column, const char *text) {
+  if (find_unit(p, column, text)) return DGM_OK;
+  if (p->wanted[column].is_spectrum)
+    return dgm_fail(p->context, DGM_ERR_INPUT,
+                    "\"%.20s\" is no unit of frequency or wavelength; use one like THz, um or nm",
+                    text);
+  return dgm_parse_unit(p->context, text, p->wanted[column].quantity, &p->units[column]);
+}
+
 /* From "t (ns)", "t [ns]", "t/ns", "t_ns", "t in ns", or a cell that holds nothing else. */
 static dgm_status read_unit(parser *p, int column, char *cell, bool holds_only_unit) {
-  const dgm_quantity quantity = p->wanted[column].quantity;
   char *bracket = strpbrk(cell, "([");
   if (bracket && (bracket[1] != 't' || bracket[2] != ')')) { /* "i(t)" has none. */
     bracket[strcspn(bracket, ")]")] = '\0';
-    return dgm_parse_unit(p->context, bracket + 1, quantity, &p->units[column]);
+    return demand_unit(p, column, bracket + 1);
   }
-  if (holds_only_unit && *cell && strcmp(cell, "-") != 0)
-    return dgm_parse_unit(p->context, cell, quantity, &p->units[column]);
+  if (holds_only_unit && *cell && strcmp(cell, "-") != 0) return demand_unit(p, column, cell);
+  if (p->wanted[column].is_spectrum && dgm_same_word(cell, "wl")) /* refractiveindex.info's. */
+    return demand_unit(p, column, "um");
   for (const char *gap = cell; (gap = strpbrk(gap, " /_")); gap++)
-    if (dgm_find_unit(gap + 1, quantity, &p->units[column])) break;
+    if (find_unit(p, column, gap + 1)) break;
   return DGM_OK;
 }
 
@@ -85,7 +105,7 @@ static bool split_header(parser *p, int which) {
 
 static bool find_named_columns(parser *p) {
   bool found = false;
-  for (int c = 0; c < DGM_TABLE_COLUMNS; c++)
+  for (int c = 0; c < p->columns; c++)
     for (int i = 0; i < p->header.count && p->cell_of[c] < 0; i++)
       if (has_name(p->header.cells[i], &p->wanted[c])) {
         p->cell_of[c] = i;
@@ -94,15 +114,23 @@ static bool find_named_columns(parser *p) {
   return found;
 }
 
+static dgm_status fail_unnamed_spectrum(parser *p) {
+  return dgm_fail(p->context, DGM_ERR_INPUT,
+                  "the columns or the first one's unit are not named; put a header like "
+                  "\"wavelength (nm), n, k\" or \"frequency (THz), n, k\" above \"%.60s\"",
+                  p->line.text);
+}
+
 /* Columns that no header names are the remaining numbers, in order. */
 static dgm_status find_other_columns(parser *p) {
   int spare = 0, unnamed = 0;
-  for (int c = 0; c < DGM_TABLE_COLUMNS; c++) unnamed += p->cell_of[c] < 0;
+  for (int c = 0; c < p->columns; c++) unnamed += p->cell_of[c] < 0;
+  if (p->wanted->is_spectrum && unnamed > (p->cell_of[0] < 0)) return fail_unnamed_spectrum(p);
   for (int i = 0; i < p->row.count; i++) {
     bool taken = !is_number(p->row.cells[i]);
-    for (int c = 0; c < DGM_TABLE_COLUMNS; c++) taken |= p->cell_of[c] == i;
+    for (int c = 0; c < p->columns; c++) taken |= p->cell_of[c] == i;
     spare += !taken;
-    for (int c = 0; c < DGM_TABLE_COLUMNS && !taken; c++) {
+    for (int c = 0; c < p->columns && !taken; c++) {
       taken = p->cell_of[c] < 0;
       if (taken) p->cell_of[c] = i;
     }
@@ -120,7 +148,7 @@ static dgm_status read_units(parser *p, int which, bool only_units) {
   const dgm_line numbers = p->line;
   p->line = p->above[which];
   p->width = p->header.count > p->width ? p->header.count : p->width;
-  for (int c = 0; c < DGM_TABLE_COLUMNS; c++)
+  for (int c = 0; c < p->columns; c++)
     if (p->cell_of[c] < p->header.count)
       DGM_TRY(read_unit(p, c, p->header.cells[p->cell_of[c]], only_units));
   p->line = numbers;
@@ -129,7 +157,8 @@ static dgm_status read_units(parser *p, int which, bool only_units) {
 
 static bool starts_with_unit(const parser *p) {
   dgm_unit unit;
-  return dgm_find_unit(p->header.cells[0], p->wanted[0].quantity, &unit);
+  return dgm_find_unit(p->header.cells[0], p->wanted[0].quantity, &unit) ||
+         (p->wanted->is_spectrum && dgm_find_unit(p->header.cells[0], DGM_LENGTH, &unit));
 }
 
 static bool is_like_a_row(const parser *p) {
@@ -160,12 +189,16 @@ static dgm_status read_header(parser *p) {
 static dgm_status make_room(parser *p) {
   if (p->table->rows < p->capacity) return DGM_OK;
   p->capacity = 2 * p->capacity + 256;
-  for (int c = 0; c < DGM_TABLE_COLUMNS; c++) {
+  for (int c = 0; c < p->columns; c++) {
     double *grown = dgm_reallocate(p->context, p->table->columns[c], p->capacity, sizeof *grown);
     if (!grown) return DGM_ERR_MEMORY;
     p->table->columns[c] = grown;
   }
   return DGM_OK;
+}
+
+static const char *column_name(const parser *p, int column) {
+  return column == 0 && p->has_wavelengths ? "wavelength" : p->wanted[column].names[0];
 }
 
 static dgm_status read_cell(parser *p, int column, double *value) {
@@ -175,7 +208,7 @@ static dgm_status read_cell(parser *p, int column, double *value) {
     return dgm_fail(p->context, DGM_ERR_INPUT,
                     "the %s is \"%.60s\", which is not a finite number; write one like -1234.5 or "
                     "1e-9, or remove the row",
-                    p->wanted[column].names[0], cell);
+                    column_name(p, column), cell);
   marks *seen = number.mark == ',' ? &p->commas : &p->points;
   seen->has_sure |= number.mark && !number.is_doubtful;
   if (number.is_doubtful && !seen->doubtful.text) seen->doubtful = p->line;
@@ -193,14 +226,30 @@ static dgm_status append_row(parser *p) {
     return dgm_fail(p->context, DGM_ERR_INPUT, "a table may have %d rows; thin it out",
                     DGM_MAX_TABLE_ROWS);
   DGM_TRY(make_room(p));
-  for (int c = 0; c < DGM_TABLE_COLUMNS; c++)
-    DGM_TRY(read_cell(p, c, &table->columns[c][table->rows]));
+  for (int c = 0; c < p->columns; c++) DGM_TRY(read_cell(p, c, &table->columns[c][table->rows]));
   const double *newest = &table->columns[0][table->rows++];
-  if (table->rows == 1 || newest[0] > newest[-1]) return DGM_OK;
-  return dgm_fail(
-      p->context, DGM_ERR_INPUT,
-      "the %s must increase, but is %.10g after %.10g; sort the rows and remove repeats",
-      p->wanted[0].names[0], newest[0], newest[-1]);
+  if (table->is_spectrum && !(*newest > 0))
+    return dgm_fail(p->context, DGM_ERR_INPUT, "the %s is %g, but must be positive; remove the row",
+                    column_name(p, 0), *newest);
+  if (table->rows == 1) return DGM_OK;
+  const bool falls = table->is_spectrum && table->columns[0][1] < table->columns[0][0];
+  if (falls ? newest[0] < newest[-1] : newest[0] > newest[-1]) return DGM_OK;
+  return dgm_fail(p->context, DGM_ERR_INPUT,
+                  "the %s must %s, but is %.10g after %.10g; sort the rows and remove repeats",
+                  column_name(p, 0), falls ? "keep falling" : "increase", newest[0], newest[-1]);
+}
+
+static void make_frequencies_rise(const parser *p) {
+  double *const *columns = p->table->columns;
+  const int64_t last = p->table->rows - 1;
+  for (int64_t i = 0; p->has_wavelengths && i <= last; i++) columns[0][i] = DGM_C0 / columns[0][i];
+  if (columns[0][0] <= columns[0][last]) return;
+  for (int c = 0; c < p->columns; c++)
+    for (int64_t i = 0; i < last - i; i++) {
+      const double kept = columns[c][i];
+      columns[c][i] = columns[c][last - i];
+      columns[c][last - i] = kept;
+    }
 }
 
 static dgm_status read_line(parser *p) {
@@ -219,6 +268,7 @@ static dgm_status read_line(parser *p) {
   }
   p->separator = separator;
   DGM_TRY(read_header(p));
+  if (p->wanted->is_spectrum && !p->knows_unit) return fail_unnamed_spectrum(p);
   return append_row(p);
 }
 
@@ -245,18 +295,20 @@ static dgm_status read_lines(parser *p, dgm_text text) {
                     "this is a workbook, a binary file or UTF-16; save it as CSV in UTF-8");
   char *rest = text.bytes + (strncmp(text.bytes, "\ufeff", 3) == 0 ? 3 : 0);
   for (p->line.number = 0; dgm_line_next(&rest, &p->line);) DGM_TRY(read_line(p));
+  if (p->table->rows > 0 && p->table->is_spectrum) make_frequencies_rise(p);
   if (p->table->rows > 0) return check_decimal_marks(p);
   p->line.number = 1;
   return dgm_fail(p->context, DGM_ERR_INPUT,
-                  "no row holds numbers for %s and %s; write them like \"1e-9, 0.5\"",
-                  p->wanted[0].names[0], p->wanted[1].names[0]);
+                  "no row holds numbers for %s and %s; write them like \"%s\"",
+                  p->wanted[0].names[0], p->wanted[1].names[0],
+                  p->columns > 2 ? "550, 0.43, 2.46" : "1e-9, 0.5");
 }
 
 dgm_status dgm_table_parse(dgm_context *context, const char *name, dgm_text text,
                            const dgm_table_column wanted[DGM_TABLE_COLUMNS], dgm_table *table) {
-  *table = (dgm_table){0};
+  *table = (dgm_table){.is_spectrum = wanted->is_spectrum};
   parser p = {.context = context, .wanted = wanted, .table = table};
-  for (int c = 0; c < DGM_TABLE_COLUMNS; c++) {
+  for (int c = 0; c < DGM_TABLE_COLUMNS && wanted[c].names[0]; c++, p.columns++) {
     p.cell_of[c] = -1;
     p.units[c] = DGM_SI_UNIT;
   }
@@ -271,11 +323,12 @@ void dgm_table_free(dgm_table *table) {
 }
 
 void dgm_table_print(const dgm_table *table, FILE *stream) {
+  if (table->is_spectrum) fputs("frequency (Hz),n,k\n", stream);
   for (int64_t row = 0; row < table->rows; row++)
-    for (int c = 0; c < DGM_TABLE_COLUMNS; c++) {
+    for (int c = 0; c < DGM_TABLE_COLUMNS && table->columns[c]; c++) {
       char text[DGM_DECIMAL_BYTES];
       char *end = dgm_put_decimal(text, table->columns[c][row]);
-      *end++ = c + 1 < DGM_TABLE_COLUMNS ? ',' : '\n';
+      *end++ = c + 1 < DGM_TABLE_COLUMNS && table->columns[c + 1] ? ',' : '\n';
       fwrite(text, 1, (size_t)(end - text), stream);
     }
 }

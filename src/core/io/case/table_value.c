@@ -37,14 +37,13 @@ static dgm_status keep_rows(dgm_context *context, const dgm_table *table, yaml_n
   return DGM_OK;
 }
 
-dgm_status dgm_read_table(dgm_reader *reader, const dgm_entry *entry,
+dgm_status dgm_read_table(dgm_reader *reader, const dgm_entry *entry, dgm_table_parser *parse,
                           const dgm_table_column columns[DGM_TABLE_COLUMNS], dgm_table *table) {
   *table = (dgm_table){0};
   char *path = NULL;
   dgm_text text = {0};
   dgm_status status = load_text(reader, entry, &path, &text);
-  if (status == DGM_OK)
-    status = dgm_table_parse(reader->context, path ? path : "line", text, columns, table);
+  if (status == DGM_OK) status = parse(reader->context, path ? path : "line", text, columns, table);
   free(path);
   free(text.bytes);
   DGM_TRY(status);

@@ -57,10 +57,10 @@ static dgm_status read_sine(dgm_reader *reader, const dgm_entry *entry, void *ta
 
 static dgm_status read_samples(dgm_reader *reader, const dgm_entry *entry, void *target) {
   draft *d = target;
-  const dgm_table_column columns[] = {{{"time", "t"}, DGM_TIME},
-                                      {{"value", "values"}, d->quantity}};
+  const dgm_table_column columns[DGM_TABLE_COLUMNS] = {{{"time", "t"}, DGM_TIME, false},
+                                                       {{"value", "values"}, d->quantity, false}};
   dgm_table table;
-  const dgm_status status = dgm_read_table(reader, entry, columns, &table);
+  const dgm_status status = dgm_read_table(reader, entry, dgm_table_parse, columns, &table);
   d->waveform = (dgm_waveform){.kind = DGM_WAVEFORM_TABLE,
                                .count = table.rows,
                                .times = table.columns[0],

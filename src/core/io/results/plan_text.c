@@ -7,7 +7,9 @@
 
 #include "core/base/memory.h"
 #include "core/base/numbers.h"
+#include "core/io/results/material_text.h"
 #include "core/physics/groups.h"
+#include "core/physics/material.h"
 #include "core/physics/waveform.h"
 #include "core/stepping/solver.h"
 #include "dgmaxwell/results.h"
@@ -82,12 +84,10 @@ static dgm_status describe_mesh(const report *r) {
   return DGM_OK;
 }
 
-static phrase material_phrase(const dgm_material *material) {
-  phrase p = {"vacuum"};
-  if (material->eps_r > 0 && !dgm_same_material(material, &(dgm_material){1, 1, 0}))
-    snprintf(p.text, sizeof p.text, "eps_r %g, mu_r %g, sigma %g S/m", material->eps_r,
-             material->mu_r, material->sigma);
-  return p;
+static void check_fit(const report *r, const char *region, const dgm_details *details) {
+  if (details->fit.error > 0.1)
+    say(r, NULL, "the poles of region %s miss what was given by %.0f%%; narrow the band", region,
+        100 * details->fit.error);
 }
 
 /* Both constants of vacuum lie below the bound, and no material without dispersion does. */
@@ -129,13 +129,16 @@ static void describe_groups(const report *r) {
     const dgm_mesh_group *region = &mesh->regions[g];
     if (region->count == 0) continue;
     const dgm_material material = dgm_problem_material(r->problem, region->elements[0]);
+    const dgm_details *details = dgm_problem_details(r->problem, region->elements[0]);
     say(r, "Region", "%s, %" PRId64 " elements: %s%s", dgm_group_label(region).text, region->count,
-        material_phrase(&material).text,
+        dgm_describe_material(&material, details).text,
         origin(choices->materials[1 + g].eps_r > 0, choices->material_of[region->elements[0]]));
     check_relative(r, dgm_group_label(region).text, &material);
+    check_fit(r, dgm_group_label(region).text, details);
   }
   if (choices->materials[0].eps_r > 0 || mesh->region_count == 0)
-    say(r, "Region", "default: %s", material_phrase(&choices->materials[0]).text);
+    say(r, "Region", "default: %s",
+        dgm_describe_material(choices->materials, choices->details).text);
   for (int g = 0; g < mesh->surface_count && is_listed(r, "Surface", g, mesh->surface_count); g++)
     if (mesh->surfaces[g].count > 0) describe_surface(r, g);
   if (choices->boundaries[0])
