@@ -84,6 +84,42 @@ static void the_automatic_step_is_stable_with_fast_poles_and_extreme_tensors(voi
   }
 }
 
+/* Ez at a probe, every tenth of a nanosecond, in a box that is `stretch` times as long in x. */
+static void record_dipole(double stretch, const double *tensor, double ez[60]) {
+  rig r = rig_create_in((dgrun_cavity){.size = {0.8 * stretch, 0.4, 0.4}}, 3,
+                        &(mixed_recipe){.cells = {7, 3, 3}});
+  const dgm_material_model model = {
+      .eps_r = 1, .mu_r = 1, .eps_r_tensor = tensor, .mu_r_tensor = tensor};
+  const dgm_waveform pulse = {
+      .kind = DGM_WAVEFORM_GAUSSIAN, .amplitude = 1, .delay = 3e-9, .width = 1e-9};
+  assert_ok(r.context, dgm_problem_set_material_model(r.problem, NULL, &model));
+  assert_ok(r.context,
+            dgm_problem_add_dipole(r.problem, "d", (double[]){0.25 * stretch, 0.21, 0.19},
+                                   (double[]){0, 0, 1}, &pulse));
+  assert_ok(r.context,
+            dgm_problem_add_probe(r.problem, "p", (double[]){0.65 * stretch, 0.17, 0.22}));
+  const int64_t steps = rig_start_for(&r, path, 1e-10);
+  for (int i = 0; i < 60; i++) {
+    double rows[64][7];
+    int64_t count;
+    rig_step(&r, steps);
+    assert_ok(r.context, dgm_solver_read_samples(r.solver, 64, (double *)rows, &count));
+    ez[i] = rows[count - 1][3];
+  }
+  rig_destroy(&r);
+}
+
+/* Stretching x by s is the same as filling with eps_r = mu_r = (1 / s, s, s). */
+static void a_dipole_in_a_tensor_radiates_as_in_the_stretched_vacuum(void **state) {
+  (void)state;
+  double in_tensor[60], in_vacuum[60];
+  record_dipole(1, (double[9]){[0] = 1 / 1.5, [4] = 1.5, [8] = 1.5}, in_tensor);
+  record_dipole(1.5, NULL, in_vacuum);
+  const double distance = rig_distance((rig_values){60, in_tensor}, (rig_values){60, in_vacuum});
+  print_message("  %.1e\n", distance);
+  assert_below(distance, 0.01); /* A dipole's accuracy beyond its clearance. */
+}
+
 /* In this flat box the lowest mode is Ez = sin(pi x) sin(pi y / 0.7). */
 static dgm_resonance lowest_mode(const char *region, dgm_material_model model,
                                  int (*region_at)(const double place[3]), double low, double high) {
@@ -150,6 +186,7 @@ int main(int argc, char **argv) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_energy_includes_what_poles_and_tensors_store),
       cmocka_unit_test(the_automatic_step_is_stable_with_fast_poles_and_extreme_tensors),
+      cmocka_unit_test(a_dipole_in_a_tensor_radiates_as_in_the_stretched_vacuum),
       cmocka_unit_test(a_filled_cavity_has_the_q_of_each_pole_and_of_a_tensor),
       cmocka_unit_test(a_local_loss_tangent_gives_its_q),
   };

@@ -51,6 +51,7 @@ static void poles_and_tensors_reach_the_problem_in_hertz(void **state) {
       read_case(
           *state,
           BOX WALLS
+          "outputs: {resonances: {}}\n"
           "materials:\n  box:\n    eps_r: [[2, 1, 0], [1, 3, 0], [0, 0, 4]]\n    mu_r: [1, 1, 2]\n"
           "    debye: [{delta: 2, tau: 1 ns}]\n    drude: {plasma: 2 GHz, damping: 0}\n"
           "    lorentz: [{delta: 5, resonance: 1 GHz, damping: 500 MHz}]\n",

@@ -48,8 +48,9 @@ static void a_loss_tangent_holds_across_the_band_with_few_poles(void **state) {
   check_tangent(4e-4, 1.3, 1);
   check_tangent(1e-7, 2.5, 2);
   check_tangent(0.02, 10, 3);
-  check_tangent(0.5, 10, 3);
+  check_tangent(0.5, 10, 4);
   check_tangent(0.02, 1000, 7);
+  check_tangent(0.02, 1e6, 12);
 }
 
 static double complex metal(double f) {
