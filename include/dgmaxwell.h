@@ -19,5 +19,6 @@
 #include "dgmaxwell/results.h"
 #include "dgmaxwell/run.h"
 #include "dgmaxwell/solver.h"
+#include "dgmaxwell/spectra.h"
 
 #endif

@@ -43,6 +43,7 @@ void dgm_problem_destroy(dgm_problem *problem) {
   free(problem->choices.boundaries);
   free(problem->choices.boundary_of);
   dgm_passages_free(&problem->choices.passages);
+  dgm_requests_free(&problem->requests);
   free(problem);
 }
 

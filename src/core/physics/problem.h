@@ -4,6 +4,7 @@
 
 #include "core/physics/medium.h"
 #include "core/physics/periodic.h"
+#include "core/physics/requests.h"
 #include "core/physics/source.h"
 #include "dgmaxwell/problem.h"
 
@@ -38,6 +39,7 @@ struct dgm_problem {
   double band[2];  /* Zeros if not given. */
   double end_time; /* Zero if not given. */
   bool wants_resonances;
+  dgm_requests requests;
   dgm_choices choices;
   int source_count, probe_count;
   dgm_source *sources;

@@ -21,7 +21,7 @@ typedef struct dgm_tap {
 } dgm_tap;
 
 typedef struct dgm_transform {
-  int64_t tap_count;
+  int64_t tap_count, tap_capacity;
   int32_t frequency_count;
   dgm_tap *taps;
   double (*turns)[2]; /* [frequency]: exp(j w interval). Filled in once the time step is known. */

@@ -22,7 +22,10 @@ static void convert_samples(const dgm_solver *solver, int count, const double *s
   }
 }
 
-static void release(dgm_solver *solver) { dgm_discretisation_free(&solver->discretisation); }
+static void release(dgm_solver *solver) {
+  dgm_spectra_free(&solver->spectra);
+  dgm_discretisation_free(&solver->discretisation);
+}
 
 static const dgm_solver_kind MESH_KIND = {create_engine, convert_samples, release};
 
@@ -96,7 +99,9 @@ static dgm_status set_up(dgm_solver *solver, const dgm_problem *problem,
   solver->signals = d->excitation.signals;
   solver->lags = d->excitation.lags;
   solver->sample_values = 6 * (int64_t)d->whole.system.probe_count;
-  return make_plan(solver, options);
+  DGM_TRY(dgm_spectra_place(solver));
+  DGM_TRY(make_plan(solver, options));
+  return dgm_spectra_time(solver);
 }
 
 dgm_status dgm_solver_create(const dgm_problem *problem, const dgm_options *options,

@@ -6,6 +6,7 @@
 #include "core/base/numbers.h"
 #include "core/monitors/resonances.h"
 #include "core/monitors/settling.h"
+#include "core/monitors/steadiness.h"
 #include "core/physics/waveform.h"
 #include "core/stepping/amplitudes.h"
 #include "core/stepping/pace.h"
@@ -25,6 +26,7 @@ struct dgm_run {
   dgm_progress progress;
   double sources_end; /* In seconds; infinite if they go on. */
   int64_t end_step;   /* Zero without an end time. */
+  int64_t crossing; /* The steps that a wave takes to cross the domain, if a monitor needs them. */
   bool has_begun;
 
   int rises; /* The stretches in a row that have raised the energy with no source. */
@@ -33,14 +35,23 @@ struct dgm_run {
   dgm_gauges gauges;
   dgm_resonance_search search; /* If resonances are asked for. */
   dgm_settling settling;       /* Otherwise, if there is no end time. */
+  dgm_steadiness steadiness;   /* If there are outputs over frequency. */
 };
 
 static bool is_searching(const dgm_run *run) {
   return run->problem->wants_resonances && run->search.verdict == DGM_STOP_NOT_YET;
 }
 
+static bool has_spectra(const dgm_run *run) { return run->solver->spectra.interval > 0; }
+
+static bool is_transforming(const dgm_run *run) {
+  return has_spectra(run) && run->steadiness.verdict == DGM_STOP_NOT_YET;
+}
+
+/* For the fields themselves, which outputs over frequency do not need. */
 static bool waits_to_settle(const dgm_run *run) {
-  return !run->problem->wants_resonances && run->end_step == 0;
+  return !run->problem->wants_resonances && run->end_step == 0 &&
+         (!has_spectra(run) || run->problem->probe_count > 0);
 }
 
 /* The first step at or after a time, give or take rounding. */
@@ -64,7 +75,7 @@ static dgm_status check_that_it_ends(const dgm_run *run) {
   if (isinf(run->sources_end) && run->end_step == 0)
     return dgm_fail(context, DGM_ERR_INPUT,
                     "a sine never ends, so the run would not either; give an end time");
-  if (waits_to_settle(run) && run->domain.is_lossless)
+  if (!run->problem->wants_resonances && run->end_step == 0 && run->domain.is_lossless)
     return dgm_fail(context, DGM_ERR_INPUT,
                     "nothing conducts or absorbs, so the fields would ring for ever; give an end "
                     "time, or ask for the resonances");
@@ -74,7 +85,8 @@ static dgm_status check_that_it_ends(const dgm_run *run) {
 static void update_forecast(dgm_run *run) {
   dgm_progress *now = &run->progress;
   const int64_t guess =
-      waits_to_settle(run) ? run->settling.expected_steps : run->search.expected_steps;
+      dgm_max(waits_to_settle(run) ? run->settling.expected_steps : run->search.expected_steps,
+              run->steadiness.expected_steps);
   if (now->stop != DGM_STOP_NOT_YET)
     now->expected_steps = now->steps;
   else
@@ -84,15 +96,13 @@ static void update_forecast(dgm_run *run) {
 /* For a solver that stands where it does now. */
 static dgm_status plan_monitors(dgm_run *run, bool has_own_fields) {
   dgm_solver *solver = run->solver;
-  if (!run->problem->wants_resonances && run->end_step > 0) return DGM_OK;
-  int64_t start, crossing;
+  if (!run->problem->wants_resonances && !waits_to_settle(run)) return DGM_OK;
+  int64_t start;
   DGM_TRY(step_at(run, run->sources_end, "the end of the sources", &start));
   start = dgm_max(start, solver->steps + 1);
   if (run->problem->wants_resonances)
     return dgm_resonances_plan(solver, &run->domain, start, has_own_fields, &run->search);
-  DGM_TRY(
-      step_at(run, run->domain.optical_diagonal / DGM_C0, "one crossing of the mesh", &crossing));
-  run->settling = dgm_settling_plan(start, crossing);
+  run->settling = dgm_settling_plan(start, run->crossing);
   return DGM_OK;
 }
 
@@ -114,9 +124,12 @@ static dgm_status plan(dgm_run *run) {
         fmax(run->sources_end, d->excitation.lags[s] + dgm_waveform_end(&d->excitation.signals[s]));
   run->sources_end += d->excitation.incidence.crossing;
   DGM_TRY(step_at(run, run->problem->end_time, "the end time", &run->end_step));
-  if (run->problem->wants_resonances || run->end_step == 0)
+  if (run->problem->wants_resonances || run->end_step == 0 || has_spectra(run))
     DGM_TRY(dgm_survey_domain(d->problem, &d->assignment, &run->domain));
   DGM_TRY(check_that_it_ends(run));
+  DGM_TRY(step_at(run, run->domain.optical_diagonal / DGM_C0, "one crossing of the mesh",
+                  &run->crossing));
+  if (has_spectra(run)) run->steadiness = dgm_steadiness_plan(run->solver, run->crossing);
   DGM_TRY(plan_monitors(run, false));
   DGM_TRY(check_end_time(run));
   DGM_TRY(dgm_solver_get_time(run->solver, &run->progress.steps, &run->progress.time));
@@ -150,6 +163,7 @@ static void release_monitors(dgm_run *run) {
 void dgm_run_destroy(dgm_run *run) {
   if (!run) return;
   release_monitors(run);
+  dgm_steadiness_free(&run->steadiness);
   free(run);
 }
 
@@ -232,15 +246,26 @@ static dgm_status check_growth(dgm_run *run, const dgm_progress *before) {
                   plan->limiting_elements[0]);
 }
 
+/* A run waits for all of its monitors, and is unsettled if one of them is. */
+static dgm_stop joint_verdict(const dgm_run *run) {
+  const dgm_stop in_time = waits_to_settle(run)             ? run->settling.verdict
+                           : run->problem->wants_resonances ? run->search.verdict
+                                                            : DGM_STOP_SETTLED;
+  if (!has_spectra(run) || in_time == DGM_STOP_NOT_YET) return in_time;
+  return run->steadiness.verdict == DGM_STOP_SETTLED ? in_time : run->steadiness.verdict;
+}
+
 static dgm_status judge(dgm_run *run) {
   dgm_progress *now = &run->progress;
-  if (waits_to_settle(run)) {
+  if (waits_to_settle(run) && run->settling.verdict == DGM_STOP_NOT_YET)
     DGM_TRY(dgm_settling_observe(&run->settling));
-    now->stop = run->settling.verdict;
-  } else if (run->end_step == 0) {
-    now->stop = run->search.verdict;
+  if (is_transforming(run)) DGM_TRY(dgm_steadiness_observe(&run->steadiness));
+  if (run->end_step == 0) {
+    now->stop = joint_verdict(run);
   } else if (now->steps >= run->end_step) {
     if (is_searching(run)) DGM_TRY(dgm_resonances_conclude(&run->search));
+    if (is_transforming(run))
+      dgm_steadiness_give_up(&run->steadiness, "give a later end time, or none");
     now->stop = DGM_STOP_END_TIME;
   }
   update_forecast(run);

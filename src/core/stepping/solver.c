@@ -78,6 +78,7 @@ static dgm_status take_steps(dgm_solver *solver, int64_t steps, const double *ho
     solver->holds_rate = false;
     DGM_TRY(dgm_rk4_step(solver->engine, h, row));
     solver->steps++;
+    DGM_TRY(dgm_spectra_sample(solver));
     DGM_TRY(dgm_probes_sample(solver));
   }
   return DGM_OK;

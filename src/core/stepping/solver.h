@@ -3,6 +3,7 @@
 #define DGM_STEPPING_SOLVER_H
 
 #include "core/monitors/probes.h"
+#include "core/monitors/spectra.h"
 #include "core/scheme/discretisation.h"
 #include "core/stepping/mesh_engine.h"
 
@@ -40,6 +41,7 @@ struct dgm_solver {
   /* Zero unless the solver was made from a mesh. */
   dgm_discretisation discretisation;
   const dgm_mesh_ops *mesh_ops;
+  dgm_spectra spectra;
 
   /* NULL unless it was made from an operator. */
   struct dgm_operator_system *operator_system;

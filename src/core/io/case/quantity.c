@@ -13,6 +13,7 @@ static const struct {
 } quantities[] = {
     [DGM_PURE_NUMBER] = {"a pure number", "leave the unit out"},
     [DGM_LENGTH] = {"a length", "use m, cm, mm, um, nm, in or mil"},
+    [DGM_ANGLE] = {"an angle", "use deg"},
     [DGM_TIME] = {"a time", "use s, ms, us, ns, ps or fs"},
     [DGM_FREQUENCY] = {"a frequency", "use Hz, kHz, MHz, GHz or THz"},
     [DGM_CONDUCTIVITY] = {"a conductivity", "use S/m, mS/m or MS/m"},
@@ -27,14 +28,24 @@ static const struct {
   dgm_quantity quantity;
   dgm_unit unit;
 } symbols[] = {
-    {"V/m", "umkMG", DGM_FIELD_STRENGTH, {1, 0}}, {"ohm", "umkM", DGM_RESISTANCE, {1, 0}},
-    {"ohm/sq", "umkM", DGM_RESISTANCE, {1, 0}},   {"Ω", "umkM", DGM_RESISTANCE, {1, 0}},
-    {"m", "pnumck", DGM_LENGTH, {1, 0}},          {"in", "", DGM_LENGTH, {0.0254, 0}},
-    {"mil", "", DGM_LENGTH, {0.0254, -3}},        {"s", "afpnum", DGM_TIME, {1, 0}},
-    {"Hz", "kMGTP", DGM_FREQUENCY, {1, 0}},       {"S/m", "pnumkM", DGM_CONDUCTIVITY, {1, 0}},
-    {"S/cm", "um", DGM_CONDUCTIVITY, {1, 2}},     {"A m", "pnumk", DGM_CURRENT_MOMENT, {1, 0}},
-    {"A*m", "pnumk", DGM_CURRENT_MOMENT, {1, 0}}, {"A.m", "pnumk", DGM_CURRENT_MOMENT, {1, 0}},
-    {"A·m", "pnumk", DGM_CURRENT_MOMENT, {1, 0}}, {"Am", "pnumk", DGM_CURRENT_MOMENT, {1, 0}},
+    {"V/m", "umkMG", DGM_FIELD_STRENGTH, {1, 0}},
+    {"ohm", "umkM", DGM_RESISTANCE, {1, 0}},
+    {"ohm/sq", "umkM", DGM_RESISTANCE, {1, 0}},
+    {"Ω", "umkM", DGM_RESISTANCE, {1, 0}},
+    {"deg", "", DGM_ANGLE, {1, 0}},
+    {"°", "", DGM_ANGLE, {1, 0}},
+    {"m", "pnumck", DGM_LENGTH, {1, 0}},
+    {"in", "", DGM_LENGTH, {0.0254, 0}},
+    {"mil", "", DGM_LENGTH, {0.0254, -3}},
+    {"s", "afpnum", DGM_TIME, {1, 0}},
+    {"Hz", "kMGTP", DGM_FREQUENCY, {1, 0}},
+    {"S/m", "pnumkM", DGM_CONDUCTIVITY, {1, 0}},
+    {"S/cm", "um", DGM_CONDUCTIVITY, {1, 2}},
+    {"A m", "pnumk", DGM_CURRENT_MOMENT, {1, 0}},
+    {"A*m", "pnumk", DGM_CURRENT_MOMENT, {1, 0}},
+    {"A.m", "pnumk", DGM_CURRENT_MOMENT, {1, 0}},
+    {"A·m", "pnumk", DGM_CURRENT_MOMENT, {1, 0}},
+    {"Am", "pnumk", DGM_CURRENT_MOMENT, {1, 0}},
 };
 
 static const char prefix_letters[] = "afpnumckMGTP";

@@ -7,6 +7,7 @@
 typedef enum dgm_quantity {
   DGM_PURE_NUMBER,
   DGM_LENGTH,
+  DGM_ANGLE, /* In degrees. */
   DGM_TIME,
   DGM_FREQUENCY,
   DGM_CONDUCTIVITY,

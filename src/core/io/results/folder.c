@@ -7,8 +7,9 @@
 
 #include "dgmaxwell/results.h"
 
-static const char *const result_names[] = {"summary.json", "results.h5", "energy.csv", "probes.csv",
-                                           "resonances.csv"};
+static const char *const result_names[] = {"summary.json",       "results.h5",     "energy.csv",
+                                           "probes.csv",         "resonances.csv", "rcs.csv",
+                                           "cross_sections.csv", "far_field.csv",  "flux.csv"};
 
 enum { RESULT_COUNT = sizeof result_names / sizeof *result_names, LONGEST_NAME = 32 };
 

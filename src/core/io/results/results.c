@@ -5,7 +5,7 @@
 #include "core/io/results/series.h"
 #include "core/stepping/solver.h"
 
-enum { ENERGY, PROBES, RESONANCES, SERIES_COUNT };
+enum { ENERGY, PROBES, RESONANCES, FIRST_OUTPUT, SERIES_COUNT = FIRST_OUTPUT + DGM_OUTPUTS };
 
 struct dgm_results {
   dgm_solver *solver;
@@ -100,6 +100,39 @@ static dgm_status open_probes(dgm_results *results) {
   return status;
 }
 
+static dgm_status open_fluxes(dgm_results *results) {
+  const dgm_requests *requests = &results->solver->discretisation.user_problem->requests;
+  const int64_t width = 1 + results->solver->spectra.surface_count - DGM_FIRST_FLUX;
+  const char **labels;
+  DGM_TRY(DGM_NEW(results->solver->context, labels, 2 * width));
+  for (int64_t c = 0; c < width; c++) {
+    labels[c] = c == 0 ? "frequency" : requests->fluxes.items[c - 1].name;
+    labels[width + c] = c == 0 ? "Hz" : "W";
+  }
+  const dgm_status status = open_series(results, FIRST_OUTPUT + DGM_OUTPUT_FLUX, "flux",
+                                        (dgm_columns){width, labels, labels + width});
+  free((void *)labels);
+  return status;
+}
+
+static dgm_status open_spectrum(dgm_results *results, dgm_output output) {
+  static const char *const labels[][2][9] = {
+      [DGM_OUTPUT_RCS] = {{"frequency", "theta", "phi", "rcs", "rcs_theta", "rcs_phi"},
+                          {"Hz", "deg", "deg", "m^2", "m^2", "m^2"}},
+      [DGM_OUTPUT_CROSS_SECTIONS] = {{"frequency", "scattering", "absorption", "extinction"},
+                                     {"Hz", "m^2", "m^2", "m^2"}},
+      [DGM_OUTPUT_FAR_FIELD] = {{"frequency", "theta", "phi", "Etheta.re", "Etheta.im", "Ephi.re",
+                                 "Ephi.im", "directivity", "gain"},
+                                {"Hz", "deg", "deg", "V", "V", "V", "V", "1", "1"}}};
+  int64_t rows;
+  int width;
+  DGM_TRY(dgm_solver_get_output_shape(results->solver, output, &rows, &width));
+  if (rows == 0) return DGM_OK;
+  if (output == DGM_OUTPUT_FLUX) return open_fluxes(results);
+  return open_series(results, FIRST_OUTPUT + (int)output, dgm_output_names[output],
+                     (dgm_columns){width, labels[output][0], labels[output][1]});
+}
+
 static dgm_status open_outputs(dgm_results *results) {
   static const char *const energy[2][2] = {{"t", "energy"}, {"s", "J"}};
   static const char *const modes[2][4] = {{"frequency", "q", "amplitude", "error"},
@@ -107,6 +140,7 @@ static dgm_status open_outputs(dgm_results *results) {
   const dgm_problem *problem = results->solver->discretisation.user_problem;
   DGM_TRY(open_series(results, ENERGY, "energy", (dgm_columns){2, energy[0], energy[1]}));
   if (problem->probe_count > 0) DGM_TRY(open_probes(results));
+  for (int output = 0; output < DGM_OUTPUTS; output++) DGM_TRY(open_spectrum(results, output));
   if (!problem->wants_resonances) return DGM_OK;
   return open_series(results, RESONANCES, "resonances", (dgm_columns){4, modes[0], modes[1]});
 }
@@ -149,6 +183,21 @@ static dgm_status take_resonances(dgm_results *results) {
     DGM_TRY(dgm_series_append(&results->series[RESONANCES], row));
   }
   return DGM_OK;
+}
+
+static dgm_status take_spectrum(dgm_results *results, dgm_output output) {
+  dgm_series *series = &results->series[FIRST_OUTPUT + output];
+  if (!series->rows) return DGM_OK;
+  int64_t rows;
+  int width;
+  double *table;
+  DGM_TRY(dgm_solver_get_output_shape(results->solver, output, &rows, &width));
+  DGM_TRY(DGM_NEW(results->solver->context, table, rows * width));
+  dgm_status status = dgm_solver_get_output(results->solver, output, rows, width, table);
+  for (int64_t row = 0; row < rows && status == DGM_OK; row++)
+    status = dgm_series_append(series, table + row * width);
+  free(table);
+  return status;
 }
 
 static dgm_status check_open(const dgm_results *results) {
@@ -213,6 +262,12 @@ static const char *stop_reason(const dgm_results *results, dgm_status outcome) {
   }
 }
 
+static bool has_stopped(const dgm_results *results) {
+  dgm_progress progress = {0};
+  dgm_run_get_progress(results->run, &progress);
+  return progress.stop != DGM_STOP_NOT_YET;
+}
+
 /* For steps that must all be tried, whichever fail. */
 static void keep_failure(dgm_status *status, dgm_status next) {
   if (next != DGM_OK) *status = next;
@@ -234,6 +289,10 @@ dgm_status dgm_results_finish(dgm_results *results, dgm_status outcome, double s
   if (outcome != DGM_ERR_DEVICE) status = dgm_results_update(results);
   results->is_finished = true;
   keep_failure(&status, take_resonances(results));
+  /* The transform of a run that failed or was cut short would only look like an answer. */
+  const bool is_whole = outcome == DGM_OK && has_stopped(results);
+  for (int output = 0; output < DGM_OUTPUTS && is_whole; output++)
+    keep_failure(&status, take_spectrum(results, output));
   keep_failure(&status, close_series(results));
   const char *reason = stop_reason(results, outcome == DGM_OK ? status : outcome);
   keep_failure(&status, write_summary(results, reason, setup_seconds, stepping_seconds));
