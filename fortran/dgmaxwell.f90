@@ -15,6 +15,7 @@ module dgmaxwell
   use dgmaxwell_run
   use dgmaxwell_samples
   use dgmaxwell_solver
+  use dgmaxwell_spectra
   use dgmaxwell_status
   use dgmaxwell_unknowns
   use dgmaxwell_waveform, only: dgm_waveform, DGM_WAVEFORM_PULSE, DGM_WAVEFORM_GAUSSIAN, &

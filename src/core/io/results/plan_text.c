@@ -265,6 +265,28 @@ static dgm_status describe_probe(const report *r, int index, int *too_near) {
   return DGM_OK;
 }
 
+static void describe_outputs(const report *r) {
+  const dgm_spectra *spectra = &r->solver->spectra;
+  if (spectra->interval == 0) return;
+  for (int output = 0; output < DGM_OUTPUTS; output++) {
+    const dgm_request *request = &spectra->requests[output];
+    if (!request->is_wanted) continue;
+    phrase directions = {""};
+    if (dgm_output_has_directions(output))
+      snprintf(directions.text, sizeof directions.text, ", %d of theta and %d of phi",
+               request->thetas.count, request->phis.count);
+    say(r, "Output", "%s: %d value%s of frequency%s", dgm_output_names[output],
+        request->frequencies.count, request->frequencies.count == 1 ? "" : "s", directions.text);
+  }
+  say(r, "", "from %s to %s, sampled every %" PRId64 " steps, per unit of source \"%s\"",
+      with_prefix(spectra->frequencies.items[0], "Hz").text,
+      with_prefix(spectra->frequencies.items[spectra->frequencies.count - 1], "Hz").text,
+      spectra->interval, r->problem->sources[0].name);
+  if (spectra->horizon.ground != DGM_BOUNDARY_NONE)
+    say(r, "", "far fields are those over an endless %s plane facing %s",
+        dgm_boundary_names[spectra->horizon.ground], point(spectra->horizon.up).text);
+}
+
 static void describe_solver(const report *r) {
   const dgm_plan *plan = &r->solver->plan;
   const bool on_cpu = plan->backend == DGM_BACKEND_CPU;
@@ -319,6 +341,7 @@ static dgm_status describe_all(const dgm_solver *solver, const dgm_run *run, dgm
   for (int p = 0; p < problem.probe_count; p++) DGM_TRY(describe_probe(r, p, &too_near));
   if (too_near > MOST_WARNINGS)
     say(r, NULL, "%d more probes are too near a source", too_near - MOST_WARNINGS);
+  describe_outputs(r);
   describe_solver(r);
   return describe_run(r, run);
 }
