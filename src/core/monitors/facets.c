@@ -1,6 +1,7 @@
 #include "core/monitors/facets.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/monitors/spectra.h"
 #include "core/scheme/faces.h"
@@ -105,18 +106,19 @@ static void place_points(dgm_facet_reader *reader, const dgm_rule *rule) {
   dgm_cell_map map;
   dgm_cell_map_load(&map, d->problem->mesh, &d->whole.cells[own.shape][own.slot]);
   for (int q = 0; q < rule->count; q++) {
-    double r[3], along[2][3];
+    double r[3], along[2][3], axes[2][3];
     dgm_view_place(d->references.of[own.shape], view_of(d, own), rule->points[q], r, along);
     const dgm_chart chart = dgm_cell_chart(&map, r);
     dgm_facet_point *point = &reader->points[q];
     for (int x = 0; x < 3; x++) {
       const double edges[3] = {chart.edges[0][x], chart.edges[1][x], chart.edges[2][x]};
       point->at[x] = chart.point[x];
-      for (int a = 0; a < 2; a++) point->axes[a][x] = dgm_dot(along[a], edges);
+      for (int a = 0; a < 2; a++) axes[a][x] = dgm_dot(along[a], edges);
     }
     point->weight =
         copysign(rule->weights[q], chart.det) * view_of(d, own)->outward * reader->facet->sign;
-    dgm_axes_metric(point->axes, chart.det, point->metric);
+    memcpy(point->axes, axes, sizeof axes);
+    dgm_axes_metric(axes, chart.det, point->metric);
   }
 }
 

@@ -98,9 +98,9 @@ DGM_ON_BOTH dgm_pair dgm_extra_change(const dgm_pair k[DGM_EXTRA_PAIRS], dgm_sca
 /* One sample of transform.h's sum, which is [real, imaginary]. */
 DGM_ON_BOTH void dgm_turn_and_add(dgm_scalar cosine, dgm_scalar sine, dgm_pair change,
                                   dgm_pair sum[2]) {
-  const dgm_pair real = sum[0];
-  sum[0] = cosine * real - sine * sum[1] + change;
-  sum[1] = sine * real + cosine * sum[1];
+  const dgm_pair before = sum[0];
+  sum[0] = cosine * before - sine * sum[1] + change;
+  sum[1] = sine * before + cosine * sum[1];
 }
 
 /* In place. */
