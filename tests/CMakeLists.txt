@@ -41,6 +41,8 @@ foreach(source IN LISTS solver_tests)
   endforeach()
 endforeach()
 
+target_compile_definitions(test_scattering PRIVATE DGM_MESHES="${PROJECT_SOURCE_DIR}/meshes")
+
 # This test counts calls to the allocator, and watches the whole card's free memory.
 foreach(call malloc calloc realloc reallocarray aligned_alloc posix_memalign mmap)
   target_link_options(test_memory PRIVATE LINKER:--wrap=${call})

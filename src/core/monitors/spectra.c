@@ -102,7 +102,7 @@ dgm_status dgm_spectra_place(dgm_solver *solver) {
   const dgm_requests *requests = &d->user_problem->requests;
   DGM_TRY(DGM_NEW(solver->context, spectra->surfaces, DGM_FIRST_FLUX + requests->fluxes.count));
   spectra->surface_count = DGM_FIRST_FLUX + (int)requests->fluxes.count;
-  spectra->is_lit = false; /*LIT*/
+  spectra->is_lit = d->excitation.incidence.waves.count > 0;
   for (int output = 0; output < DGM_OUTPUTS; output++) {
     const dgm_status status =
         requests->outputs[output].is_wanted ? add_output(d, output, spectra) : DGM_OK;
@@ -181,7 +181,7 @@ static dgm_status transform_sources(dgm_solver *solver) {
     const double most = transform_source(solver, s, (int64_t)(end / interval) + 1);
     if (s == 0) DGM_TRY(check_excited(solver, most));
   }
-  double lag = 0;
+  double lag = solver->discretisation.excitation.incidence.crossing;
   for (int s = 0; s < solver->signal_count; s++)
     lag = fmax(lag, solver->discretisation.excitation.lags[s]);
   spectra->quiet_at += lag;
@@ -227,6 +227,15 @@ dgm_status dgm_spectra_sample(dgm_solver *solver) {
   return ++spectra->pending == DGM_TRANSFORM_ROWS ? fold(solver) : DGM_OK;
 }
 
+/* What the outputs are divided by. A plane wave's phase is that at the origin. */
+static double complex reference_drive(const dgm_solver *solver, int64_t frequency) {
+  const dgm_incidence *incidence = &solver->discretisation.excitation.incidence;
+  const dgm_wave *wave = incidence->waves.items;
+  const double delay = incidence->waves.count > 0 && wave->signal == 0 ? wave->delay : 0;
+  return solver->spectra.drives[frequency] *
+         phase_at(solver->spectra.frequencies.items[frequency], delay);
+}
+
 dgm_status dgm_spectra_catch_up(dgm_solver *solver, double complex *scales) {
   const dgm_spectra *spectra = &solver->spectra;
   const dgm_discretisation *d = &solver->discretisation;
@@ -234,12 +243,26 @@ dgm_status dgm_spectra_catch_up(dgm_solver *solver, double complex *scales) {
       (double)(solver->steps - solver->steps % spectra->interval) * solver->plan.time_step;
   for (int64_t f = 0; f < spectra->frequencies.count; f++)
     scales[f] = d->metres * d->volts_per_metre * phase_at(spectra->frequencies.items[f], latest) /
-                spectra->drives[f];
+reference_drive(solver, f);
   return fold(solver);
 }
 
 void dgm_spectra_incident(const dgm_solver *solver, int frequency, const double at[3],
                           double complex fields[2][3]) {
   for (int k = 0; k < 6; k++) fields[k / 3][k % 3] = 0;
-  /*INC*/
+  const dgm_spectra *spectra = &solver->spectra;
+  const dgm_incidence *incidence = &solver->discretisation.excitation.incidence;
+  for (int64_t w = 0; w < incidence->waves.count; w++) {
+    const dgm_wave *wave = &incidence->waves.items[w];
+    const double complex amplitude =
+        spectra->drives[wave->signal * spectra->frequencies.count + frequency] *
+        phase_at(spectra->frequencies.items[frequency], dgm_wave_delay(incidence, wave, at)) /
+        reference_drive(solver, frequency);
+    double h[3];
+    dgm_cross(wave->direction, wave->e, h);
+    for (int x = 0; x < 3; x++) {
+      fields[0][x] += amplitude * wave->e[x];
+      fields[1][x] += amplitude * h[x] * DGM_Z0 / incidence->impedance;
+    }
+  }
 }
