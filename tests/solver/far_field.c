@@ -54,7 +54,7 @@ static double ground_factor(const antenna *a) {
 
 static void run_antenna(const antenna *a, dgm_precision precision, double far[][FAR_COLUMNS],
                         double *watts) {
-  rig r = open_cube(a->metres, DGM_TET, 3, DGM_BOUNDARY_PML);
+  rig r = open_cube(a->metres, DGM_TET, 2, DGM_BOUNDARY_PML);
   const double f = WAVENUMBER / a->metres * DGM_C0 / (2 * DGM_PI * sqrt(a->background.eps_r));
   const double at[3] = {a->at[0] * a->metres, a->at[1] * a->metres, a->at[2] * a->metres};
   const dgm_waveform gaussian = {
@@ -82,15 +82,14 @@ static void run_antenna(const antenna *a, dgm_precision precision, double far[][
   rig_destroy(&r);
 }
 
-/* The dipole is spread over most of this coarse mesh, and the layers lie in its near field. */
+/* The limits are a few times the mesh's error at order 2; order 3 is ten times as close. */
 static void check_antenna(antenna a, dgm_precision precision) {
   double far[BEARINGS][FAR_COLUMNS], watts;
   run_antenna(&a, precision, far, &watts);
   const double impedance = DGM_Z0 / sqrt(a.background.eps_r), k = WAVENUMBER / a.metres;
   const double peak = k * impedance / (4 * DGM_PI);
   const double power = impedance * k * k / (12 * DGM_PI) * ground_factor(&a);
-  print_message("power %g\n", watts / power - 1);
-  assert_near(watts / power, 1, 1e-2);
+  assert_near(watts / power, 1, 4e-3);
   for (int b = 0; b < BEARINGS; b++) {
     const double t = thetas[b / PHIS] * DGM_PI / 180, p = phis[b % PHIS] * DGM_PI / 180;
     const double out[3] = {sin(t) * cos(p), sin(t) * sin(p), cos(t)};
@@ -98,10 +97,9 @@ static void check_antenna(antenna a, dgm_precision precision) {
         exact_field(&a, out, (double[]){cos(t) * cos(p), cos(t) * sin(p), -sin(t)});
     const double complex along_phi = exact_field(&a, out, (double[]){-sin(p), cos(p), 0});
     const double intensity = pow(hypot(cabs(along_theta), cabs(along_phi)), 2) / (2 * impedance);
-    print_message("%g %g %g\n", cabs(far[b][3] + I * far[b][4] - along_theta) / peak, cabs(far[b][5] + I * far[b][6] - along_phi) / peak, far[b][7] - 4 * DGM_PI * intensity / power);
-    assert_below(cabs(far[b][3] + I * far[b][4] - along_theta) / peak, 1e-2);
-    assert_below(cabs(far[b][5] + I * far[b][6] - along_phi) / peak, 1e-2);
-    assert_near(far[b][7], 4 * DGM_PI * intensity / power, 2e-2);
+    assert_below(cabs(far[b][3] + I * far[b][4] - along_theta) / peak, 3e-3);
+    assert_below(cabs(far[b][5] + I * far[b][6] - along_phi) / peak, 3e-3);
+    assert_near(far[b][7], 4 * DGM_PI * intensity / power, 1e-2);
     assert_near(far[b][8], far[b][7], 0);
   }
 }

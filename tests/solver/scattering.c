@@ -14,8 +14,8 @@ static void request(rig *r, dgm_output output, int count, const double *frequenc
 
 static void a_plane_wave_carries_its_power_through_faces_of_every_kind(void **state) {
   (void)state;
-  const scene s = layered_scene((layers){
-      .cell = 1, .cells = {2, 2, 2}, .cells_below = 1, .mix = MIX_ALL, .shuffle = 5});
+  const scene s = layered_scene(
+      (layers){.cell = 1, .cells = {2, 2, 2}, .cells_below = 1, .mix = MIX_ALL, .shuffle = 5});
   rig r = {.context = s.context, .mesh = s.mesh, .problem = s.problem};
   const double direction[3] = {0.36, 0.48, -0.8}, frequencies[2] = {1e7, 2e7};
   assert_ok(r.context, dgm_problem_set_order(r.problem, 2));
@@ -33,7 +33,8 @@ static void a_plane_wave_carries_its_power_through_faces_of_every_kind(void **st
   double table[2][4];
   assert_ok(r.context, dgm_solver_get_output(r.solver, DGM_OUTPUT_FLUX, 2, 4, table[0]));
   /* Along +z within the mesh, and out of it on its outside. The run settles to 3e-4. */
-  const double cosines[3] = {direction[2], -direction[2], direction[1]}, watts = 4 * 2 / (2 * DGM_Z0);
+  const double cosines[3] = {direction[2], -direction[2], direction[1]},
+               watts = 4 * 2 / (2 * DGM_Z0);
   for (int f = 0; f < 2; f++)
     for (int i = 0; i < 3; i++) assert_near(table[f][1 + i] / watts, cosines[i], 1e-3);
   rig_destroy(&r);
@@ -85,16 +86,17 @@ static void a_metal_sphere_scatters_as_mie_says(void **state) {
 }
 
 static int middle_apart(const double place[3]) {
-  return fmax(fabs(place[0] - 0.5), fmax(fabs(place[1] - 0.5), fabs(place[2] - 0.5))) < 0.15 ? 2 : 1;
+  return fmax(fabs(place[0] - 0.5), fmax(fabs(place[1] - 0.5), fabs(place[2] - 0.5))) < 0.15 ? 2
+                                                                                             : 1;
 }
 
 /* Its middle cell, a unit cube, is lossy. */
-static rig lossy_cube(double sigma, dgm_boundary boundary) {
+static rig lossy_cube(double sigma) {
   dgm_context *context;
   assert_int_equal(dgm_context_create(&context), DGM_OK);
   const mixed_recipe recipe = {.mix = MIX_HEXES, .cells = {3, 3, 3}, .region_at = middle_apart};
   dgm_mesh *mesh = mixed_create(context, &recipe, &(dgrun_cavity){{-1, -2, 0.5}, {3, 3, 3}});
-  rig r = rig_around(context, mesh, 2, boundary);
+  rig r = rig_around(context, mesh, 3, DGM_BOUNDARY_ABSORBING);
   assert_ok(context, dgm_problem_set_material(r.problem, "2", &(dgm_material){1, 1, sigma}));
   assert_ok(context, dgm_problem_set_band(r.problem, 1e7, 7e7));
   return r;
@@ -103,7 +105,7 @@ static rig lossy_cube(double sigma, dgm_boundary boundary) {
 static void a_faint_absorber_takes_its_ohmic_loss_from_the_forward_wave(void **state) {
   (void)state;
   const double sigma = 1e-4, frequency = 4e7, k = 2 * DGM_PI * frequency / DGM_C0;
-  rig r = lossy_cube(sigma, DGM_BOUNDARY_ABSORBING);
+  rig r = lossy_cube(sigma);
   assert_ok(r.context, dgm_problem_add_plane_wave(r.problem, "light", (double[]){0, 0, 1},
                                                   (double[]){1, 0, 0}, NULL));
   request(&r, DGM_OUTPUT_CROSS_SECTIONS, 1, &frequency);
@@ -113,8 +115,8 @@ static void a_faint_absorber_takes_its_ohmic_loss_from_the_forward_wave(void **s
   double sections[4], forward[9];
   assert_ok(r.context, dgm_solver_get_output(r.solver, DGM_OUTPUT_CROSS_SECTIONS, 1, 4, sections));
   assert_ok(r.context, dgm_solver_get_output(r.solver, DGM_OUTPUT_FAR_FIELD, 1, 9, forward));
-  /* Born's approximation holds to about sigma Z0 times the side, which is 4%, over 5. */
-  assert_near(sections[2] / (sigma * DGM_Z0), 1, 0.02);
+  /* Born's approximation is 0.4% too high here, and the time step adds about as much. */
+  assert_near(sections[2] / (sigma * DGM_Z0), 1, 0.01);
   assert_near(-4 * DGM_PI / k * forward[4] / sections[3], 1, 0.01); /* The optical theorem. */
   assert_near(forward[8] / forward[7], sections[1] / sections[3], 1e-12);
   rig_destroy(&r);

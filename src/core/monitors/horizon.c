@@ -95,14 +95,16 @@ static dgm_status fail_ground(const search *s, const dgm_flat_face *face) {
       at[0] * metres, at[1] * metres, at[2] * metres);
 }
 
+static bool is_perfect(dgm_boundary wall) {
+  return wall == DGM_BOUNDARY_PEC || wall == DGM_BOUNDARY_PMC;
+}
+
 static dgm_status add_wall(search *s, dgm_face_link face) {
   dgm_horizon *horizon = s->horizon;
   const dgm_boundary wall = s->d->assignment.boundary_of[face.element][face.face];
-  const bool is_perfect = wall == DGM_BOUNDARY_PEC || wall == DGM_BOUNDARY_PMC;
   const dgm_flat_face flat = dgm_flatten_face(s->mesh, face);
   bool touches = false;
   for (int v = 0; v < flat.size; v++) touches |= s->joined[flat.vertices[v]] != 0;
-  horizon->has_losses |= !is_perfect;
   if (!touches) return DGM_OK;
   if (horizon->ground == DGM_BOUNDARY_NONE) {
     horizon->ground = wall;
@@ -112,7 +114,8 @@ static dgm_status add_wall(search *s, dgm_face_link face) {
       horizon->up[x] = -flat.area[x] / dgm_norm(flat.area);
     }
   }
-  bool is_ground = is_perfect && wall == horizon->ground && dgm_dot(flat.area, horizon->up) < 0;
+  bool is_ground =
+      is_perfect(wall) && wall == horizon->ground && dgm_dot(flat.area, horizon->up) < 0;
   for (int v = 0; v < flat.size; v++) is_ground &= fabs(height(s, flat.vertices[v])) <= 1;
   return is_ground ? DGM_OK : fail_ground(s, &flat);
 }
@@ -148,8 +151,6 @@ static dgm_status find(search *s) {
   s->horizon->index = sqrt(background->eps_r * background->mu_r);
   s->horizon->impedance = sqrt(background->mu_r / background->eps_r);
   for (int x = 0; x < 3; x++) s->horizon->origin[x] *= dgm_mesh_metres(s->mesh);
-  for (int32_t e = 0; e < s->mesh->element_count; e++)
-    s->horizon->has_losses |= !is_plain(assignment, e);
   return DGM_OK;
 }
 
@@ -164,33 +165,42 @@ dgm_status dgm_horizon_find(dgm_discretisation *discretisation, dgm_horizon *hor
   return status;
 }
 
-static dgm_status enclose(dgm_discretisation *d, bool *is_driven, dgm_facets *facets) {
+/* A thin current's loss in a conductor has no limit as the mesh is refined. */
+static void mark_absorbers(const dgm_discretisation *d, bool *absorbs) {
   const dgm_mesh *mesh = d->user_problem->mesh;
-  for (int64_t i = 0; i < d->excitation.current_count; i++)
-    is_driven[d->excitation.currents[i].element] = true;
+  for (int32_t e = 0; e < mesh->element_count; e++) absorbs[e] = !is_plain(&d->assignment, e);
+  int32_t driven = DGM_NO_ELEMENT;
+  for (int64_t i = 0; i < d->excitation.current_count; i++) {
+    const int32_t e = d->excitation.currents[i].element;
+    if (absorbs[e]) driven = e;
+    absorbs[e] = false;
+  }
+  if (driven != DGM_NO_ELEMENT)
+    dgm_log(mesh->context, DGM_LOG_WARNING,
+            "a source lies in material that may be lossy, at element %" PRId64
+            "; the gain leaves out any loss in the elements that carry its current",
+            dgm_mesh_number(mesh, driven));
+}
+
+static dgm_status enclose(dgm_discretisation *d, const bool *absorbs, dgm_facets *facets) {
+  const dgm_mesh *mesh = d->user_problem->mesh;
   for (int32_t e = 0; e < mesh->element_count; e++)
-    for (int f = 0; is_driven[e] && f < dgm_mesh_block_of(mesh, e)->faces_per_element; f++) {
-      const bool is_within = d->assignment.boundary_of[e][f] == DGM_BOUNDARY_NONE &&
-                             is_driven[dgm_mesh_links(d->problem->mesh, e)[f].element];
-      if (!is_within) DGM_TRY(dgm_facets_add(d, (dgm_face_link){e, (uint8_t)f, 0}, 1, facets));
-    }
-  for (int32_t e = 0; e < mesh->element_count; e++)
-    if (is_driven[e] && !is_plain(&d->assignment, e)) {
-      dgm_log(mesh->context, DGM_LOG_WARNING,
-              "a source lies in lossy material, at element %" PRId64
-              ", where a thin current's loss depends on the mesh; the gain leaves out the loss in "
-              "the elements that carry current",
-              dgm_mesh_number(mesh, e));
-      break;
+    for (int f = 0; !absorbs[e] && f < dgm_mesh_block_of(mesh, e)->faces_per_element; f++) {
+      if (dgm_face_is_open(d, e, f)) continue;
+      const dgm_boundary wall = d->assignment.boundary_of[e][f];
+      if (wall == DGM_BOUNDARY_NONE ? absorbs[dgm_mesh_links(mesh, e)[f].element]
+                                    : !is_perfect(wall))
+        DGM_TRY(dgm_facets_add(d, (dgm_face_link){e, (uint8_t)f, 0}, 1, facets));
     }
   return DGM_OK;
 }
 
-dgm_status dgm_enclose_currents(dgm_discretisation *discretisation, dgm_facets *facets) {
-  const dgm_mesh *mesh = discretisation->problem->mesh;
-  bool *is_driven;
-  DGM_TRY(DGM_NEW(mesh->context, is_driven, mesh->element_count));
-  const dgm_status status = enclose(discretisation, is_driven, facets);
-  free(is_driven);
+dgm_status dgm_enclose_losses(dgm_discretisation *discretisation, dgm_facets *facets) {
+  const dgm_mesh *mesh = discretisation->user_problem->mesh;
+  bool *absorbs;
+  DGM_TRY(DGM_NEW(mesh->context, absorbs, mesh->element_count));
+  mark_absorbers(discretisation, absorbs);
+  const dgm_status status = enclose(discretisation, absorbs, facets);
+  free(absorbs);
   return status;
 }

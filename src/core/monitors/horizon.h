@@ -6,7 +6,6 @@
 
 typedef struct dgm_horizon {
   double index, impedance; /* Of the background, relative to vacuum. */
-  bool has_losses;         /* Something within it absorbs. */
   /* The wall that closes it and goes on for ever, if it is not DGM_BOUNDARY_NONE. */
   dgm_boundary ground;
   double origin[3], up[3]; /* A point of the ground in metres, and its unit normal. */
@@ -16,7 +15,8 @@ typedef struct dgm_horizon {
 dgm_status dgm_horizon_find(dgm_discretisation *discretisation, dgm_horizon *horizon,
                             dgm_facets *facets);
 
-/* Appends the facets around the elements that carry the sources' currents. */
-dgm_status dgm_enclose_currents(dgm_discretisation *discretisation, dgm_facets *facets);
+/* Appends the facets that lead into lossy elements and walls within it. The power through them is
+ * what is absorbed, free of the scheme's own dissipation everywhere else. */
+dgm_status dgm_enclose_losses(dgm_discretisation *discretisation, dgm_facets *facets);
 
 #endif

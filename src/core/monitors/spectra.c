@@ -90,10 +90,10 @@ static dgm_status add_output(dgm_discretisation *d, dgm_output output, dgm_spect
   for (int i = 0; i < request.frequencies.count; i++)
     DGM_TRY(DGM_APPEND(context, spectra->frequencies, dgm_sweep_value(&request.frequencies, i)));
   if (output == DGM_OUTPUT_FLUX) return add_fluxes(d, spectra);
-  if (spectra->surfaces[DGM_HORIZON].count == 0)
-    DGM_TRY(dgm_horizon_find(d, &spectra->horizon, &spectra->surfaces[DGM_HORIZON]));
-  if (spectra->is_lit || !spectra->horizon.has_losses) return DGM_OK;
-  return dgm_enclose_currents(d, &spectra->surfaces[DGM_AROUND_CURRENTS]);
+  dgm_facets *horizon = &spectra->surfaces[DGM_HORIZON],
+             *losses = &spectra->surfaces[DGM_INTO_LOSSES];
+  if (horizon->count == 0) DGM_TRY(dgm_horizon_find(d, &spectra->horizon, horizon));
+  return output == DGM_OUTPUT_RCS || losses->count > 0 ? DGM_OK : dgm_enclose_losses(d, losses);
 }
 
 dgm_status dgm_spectra_place(dgm_solver *solver) {
@@ -243,7 +243,7 @@ dgm_status dgm_spectra_catch_up(dgm_solver *solver, double complex *scales) {
       (double)(solver->steps - solver->steps % spectra->interval) * solver->plan.time_step;
   for (int64_t f = 0; f < spectra->frequencies.count; f++)
     scales[f] = d->metres * d->volts_per_metre * phase_at(spectra->frequencies.items[f], latest) /
-reference_drive(solver, f);
+                reference_drive(solver, f);
   return fold(solver);
 }
 

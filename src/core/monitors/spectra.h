@@ -6,7 +6,7 @@
 #include "core/monitors/horizon.h"
 
 /* Places among the surfaces. The first two are empty unless an output needs them. */
-enum { DGM_HORIZON, DGM_AROUND_CURRENTS, DGM_FIRST_FLUX };
+enum { DGM_HORIZON, DGM_INTO_LOSSES, DGM_FIRST_FLUX };
 
 /* Zeroed, it has no outputs. */
 typedef struct dgm_spectra {

@@ -45,19 +45,12 @@ static dgm_status integrate(tally *t, int surface) {
   return DGM_OK;
 }
 
-/* Where nothing absorbs, a balance of fluxes would show only the scheme's own error. */
-static double absorbed_power(const tally *t, int frequency) {
-  if (!t->spectra->horizon.has_losses) return 0;
-  return powers_at(t, DGM_AROUND_CURRENTS, frequency)->total -
-         powers_at(t, DGM_HORIZON, frequency)->total;
-}
-
 /* Those after the frequency and any angles. */
 static void fill_values(const tally *t, int frequency, const double complex far_field[2],
                         double *values) {
   const double per_intensity = 2 * DGM_Z0 * t->spectra->horizon.impedance; /* Of 1 V/m. */
   const double radiated = powers_at(t, DGM_HORIZON, frequency)->scattered;
-  const double absorbed = absorbed_power(t, frequency);
+  const double absorbed = powers_at(t, DGM_INTO_LOSSES, frequency)->total;
   const double parts[2] = {4 * DGM_PI * dgm_squared(far_field[0]),
                            4 * DGM_PI * dgm_squared(far_field[1])};
   switch (t->output) {
