@@ -111,7 +111,7 @@ static dgm_status tap(dgm_engine *engine, int row) {
 
 static dgm_status fold(dgm_engine *engine, int rows) {
   const dgm_gpu_engine *g = (dgm_gpu_engine *)engine;
-  DGM_CUDA(engine->context, dgm_gpu_fold(&g->transform, &g->core.queue, rows));
+  DGM_CUDA(engine->context, dgm_gpu_fold_traces(&g->transform, &g->core.queue, rows));
   return DGM_OK;
 }
 

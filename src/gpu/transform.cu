@@ -60,7 +60,8 @@ cudaError_t dgm_gpu_tap(const dgm_gpu_transform *transform, const dgm_gpu_queue 
   });
 }
 
-cudaError_t dgm_gpu_fold(const dgm_gpu_transform *transform, const dgm_gpu_queue *queue, int rows) {
+cudaError_t dgm_gpu_fold_traces(const dgm_gpu_transform *transform, const dgm_gpu_queue *queue,
+                                int rows) {
   const dgm_transform &tables = transform->tables;
   return launch_over(*queue, fold_kernel, transform->fold_grid,
                      tables.tap_count * tables.frequency_count, tables, rows,

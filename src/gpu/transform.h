@@ -19,7 +19,8 @@ cudaError_t dgm_gpu_transform_fit(dgm_gpu_transform *transform, dgm_precision pr
 
 cudaError_t dgm_gpu_tap(const dgm_gpu_transform *transform, const dgm_gpu_queue *queue,
                         const dgm_gpu_layout *layout, const void *d_state, int row);
-cudaError_t dgm_gpu_fold(const dgm_gpu_transform *transform, const dgm_gpu_queue *queue, int rows);
+cudaError_t dgm_gpu_fold_traces(const dgm_gpu_transform *transform, const dgm_gpu_queue *queue,
+                                int rows);
 
 #ifdef __cplusplus
 }
