@@ -73,8 +73,7 @@ dgm_status dgm_pml_choose_profiles(const dgm_problem *problem, const dgm_assignm
   shore shores[3][2] = {0};
   for (const dgm_pml_face *face = faces->items; face < faces->items + faces->count; face++) {
     shore *s = &shores[face->axis][face->is_high];
-    const dgm_material *m = &assignment->materials[assignment->material_of[face->side.element]];
-    const double index = sqrt(m->eps_r * m->mu_r);
+    const double index = dgm_refractive_index(problem, assignment, face->side.element);
     s->lowest_index = s->faces++ ? fmin(s->lowest_index, index) : index;
     s->highest_index = fmax(s->highest_index, index);
     s->sizes += dgm_element_size(problem->mesh, face->side.element);

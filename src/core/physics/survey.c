@@ -26,9 +26,8 @@ static const dgm_details *details_of(const dgm_assignment *assignment, int32_t e
   return dgm_assignment_details(assignment, assignment->material_of[element]);
 }
 
-/* With poles, at the band's top; a metal counts with what remains of it far above. */
-static double refractive_index(const dgm_problem *problem, const dgm_assignment *assignment,
-                               int32_t element) {
+double dgm_refractive_index(const dgm_problem *problem, const dgm_assignment *assignment,
+                            int32_t element) {
   const dgm_material *material = material_of(assignment, element);
   const dgm_details *details = details_of(assignment, element);
   const double top = details->pole_count > 0 ? problem->band[1] : 0;
@@ -45,7 +44,7 @@ double dgm_rough_volume(const dgm_mesh *mesh, int32_t element) {
 
 static double optical_volume(const dgm_problem *problem, const dgm_assignment *assignment,
                              int32_t element) {
-  const double index = refractive_index(problem, assignment, element);
+  const double index = dgm_refractive_index(problem, assignment, element);
   return index * index * index * dgm_rough_volume(problem->mesh, element);
 }
 
@@ -68,7 +67,7 @@ dgm_status dgm_survey_domain(const dgm_problem *problem, const dgm_assignment *a
   *domain = (dgm_domain){.volume = info.volume * pow(metres, 3), .is_lossless = true};
   double slowest = 0, rough_volume = 0;
   for (int32_t e = 0; e < mesh->element_count; e++) {
-    slowest = fmax(slowest, refractive_index(problem, assignment, e));
+    slowest = fmax(slowest, dgm_refractive_index(problem, assignment, e));
     domain->optical_volume += optical_volume(problem, assignment, e);
     rough_volume += dgm_rough_volume(mesh, e);
     domain->is_lossless &= loss_in(assignment, e) == LOSSLESS;

@@ -5,6 +5,10 @@
 
 #include "core/physics/problem.h"
 
+/* With poles, at the band's top; a metal counts with what remains of it far above. */
+double dgm_refractive_index(const dgm_problem *problem, const dgm_assignment *assignment,
+                            int32_t element);
+
 /* Optical lengths are lengths times the refractive index. */
 typedef struct dgm_domain {
   double volume, optical_volume; /* In cubic metres. */
