@@ -18,6 +18,7 @@ module dgmaxwell
   use dgmaxwell_spectra
   use dgmaxwell_status
   use dgmaxwell_unknowns
+  use dgmaxwell_walls
   use dgmaxwell_waveform, only: dgm_waveform, DGM_WAVEFORM_PULSE, DGM_WAVEFORM_GAUSSIAN, &
     DGM_WAVEFORM_SINE, DGM_WAVEFORM_TABLE, DGM_WAVEFORM_HOST
   implicit none

@@ -20,5 +20,6 @@
 #include "dgmaxwell/run.h"
 #include "dgmaxwell/solver.h"
 #include "dgmaxwell/spectra.h"
+#include "dgmaxwell/walls.h"
 
 #endif

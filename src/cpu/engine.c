@@ -22,6 +22,7 @@ typedef struct cpu_engine {
   const dgm_instruction_set *set;
   dgm_pairs media, extras, tensors;
   dgm_shortcuts shortcuts;
+  double *ladder_currents[2]; /* By dgm_vector. */
   dgm_transform_buffers transform;
   dgm_cpu_part parts[DGM_CELL_SHAPES]; /* Zero for a shape that the mesh lacks. */
   double *energies;                    /* Of each run of DGM_SLOT_ALIGNMENT slots in a group. */
@@ -46,6 +47,7 @@ static int64_t lay_out(cpu_engine *e, const dgm_plan *plan, dgm_arena *arena) {
   e->tensors = dgm_pairs_take(arena, single, 1, sizeof(dgm_tensor) / sizeof(double[2]),
                               system->tensor_count + 1L);
   e->shortcuts = dgm_take_shortcuts(system, arena);
+  for (int v = 0; v < 2; v++) DGM_TAKE(arena, e->ladder_currents[v], system->ladder_current_count);
   dgm_transform_lay_out(&system->transform, &e->transform, arena);
   DGM_TAKE(arena, e->energies, most_slots / DGM_SLOT_ALIGNMENT);
   return workspace;
@@ -145,9 +147,9 @@ typedef struct ghost_job {
 static void fill_ghosts(void *data, int64_t first, int64_t end) {
   const ghost_job *job = data;
   const cpu_engine *e = job->engine;
-  const dgm_history history = dgm_history_of(e->system, &e->plan, e->core.amplitudes, job->stage);
-  e->set->fill_ghosts(e->system, e->parts, &e->shortcuts, job->stage, &history, (int32_t)first,
-                      (int32_t)end);
+  const dgm_seam_stage stage =
+      dgm_seam_stage_of(e->system, &e->plan, e->core.amplitudes, e->ladder_currents, job->stage);
+  e->set->fill_ghosts(e->system, e->parts, &e->shortcuts, &stage, (int32_t)first, (int32_t)end);
 }
 
 static dgm_status take_stage(dgm_engine *engine, const dgm_stage *stage) {

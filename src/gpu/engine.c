@@ -34,10 +34,11 @@ static void *extras_of(const dgm_gpu_engine *g, dgm_vector vector, const dgm_gpu
 static dgm_status run_stage(dgm_engine *engine, const dgm_stage *stage) {
   const dgm_gpu_engine *g = (dgm_gpu_engine *)engine;
   const dgm_gpu_queue *queue = &g->core.queue;
-  const dgm_history history = dgm_history_of(g->system, &g->plan, g->core.d_amplitudes, stage);
+  const dgm_seam_stage on_seams =
+      dgm_seam_stage_of(g->system, &g->plan, g->core.d_amplitudes, g->seams.ladder_currents, stage);
   if (g->seams.ghost_count)
     DGM_CUDA(engine->context,
-             dgm_gpu_fill_ghosts(&g->seams, queue, &g->layout, &history, g->d_vectors[stage->in]));
+             dgm_gpu_fill_ghosts(&g->seams, queue, &g->layout, &on_seams, g->d_vectors[stage->in]));
   for (const dgm_gpu_sweep *s = g->sweeps; s < g->sweeps + g->sweep_count; s++) {
     const dgm_gpu_stage work = {.first = s->group.slots.first,
                                 .count = s->group.slots.count,

@@ -44,7 +44,7 @@ __device__ void add_waves(const dgm_history &history, int waves, const dgm_ray *
 
 template <class Real>
 __device__ void add_seam(const dgm_gpu_seams &seams, const dgm_seam &seam,
-                         const dgm_history &history, const dgm_gpu_layout &layout,
+                         const dgm_seam_stage &stage, const dgm_gpu_layout &layout,
                          Pair<Real> *vector, bool is_first, Pair<Real> *ghost) {
   extern __shared__ Wide shared[][2];
   Wide(*own)[2] = shared, (*far)[2] = own + seams.most_nodes, (*flux)[2] = far + seams.most_nodes;
@@ -64,12 +64,18 @@ __device__ void add_seam(const dgm_gpu_seams &seams, const dgm_seam &seam,
     Wide jump[2] = {};
     add_product(1, far_nodes, seams.values + seam.far_values + q * far_nodes, far, jump);
     add_product(-1, own_nodes, seams.values + seam.own_values + q * own_nodes, own, jump);
+    const double *metric = seams.values + seam.metrics + 3 * q;
+    if (seam.rungs > 0) {
+      double e[2] = {jump[0].e, jump[1].e};
+      const double h[2] = {jump[0].h, jump[1].h};
+      dgm_step_ladder(&stage, &seam, seams.values, q, metric, e, h);
+      jump[0].e = e[0], jump[1].e = e[1];
+    }
     const dgm_coupling &coupling = seam.coupling;
-    dgm_flux(jump, seams.values + seam.metrics + 3 * q,
-             Wide{coupling.central[0], coupling.central[1]},
+    dgm_flux(jump, metric, Wide{coupling.central[0], coupling.central[1]},
              Wide{coupling.penalty[0], coupling.penalty[1]}, flux[q]);
-    if (history.amplitudes)
-      add_waves(history, seam.waves, seams.rays + seam.first_ray + q * seam.waves, flux[q]);
+    if (stage.history.amplitudes)
+      add_waves(stage.history, seam.waves, seams.rays + seam.first_ray + q * seam.waves, flux[q]);
   }
   __syncthreads();
   for (int k = threadIdx.x; k < own_nodes; k += blockDim.x) {
@@ -88,13 +94,13 @@ __device__ void add_seam(const dgm_gpu_seams &seams, const dgm_seam &seam,
 
 template <class Real>
 __global__ void seam_kernel(const dgm_gpu_seams seams, const dgm_gpu_layout layout,
-                            const dgm_history history, Pair<Real> *vector) {
+                            const dgm_seam_stage stage, Pair<Real> *vector) {
   await_earlier_kernels();
   for (int32_t g = blockIdx.x; g < seams.ghost_count; g += gridDim.x) {
     const dgm_ghost ghost = seams.ghosts[g];
     const dgm_seam *first = seams.seams + ghost.first_seam;
     for (const dgm_seam *seam = first; seam < first + ghost.seam_count; seam++)
-      add_seam(seams, *seam, history, layout, vector, seam == first,
+      add_seam(seams, *seam, stage, layout, vector, seam == first,
                pairs_of(layout, vector, seam->own.shape, ghost.slot));
   }
 }
@@ -108,13 +114,13 @@ cudaError_t dgm_gpu_seams_fit(dgm_gpu_seams *seams, dgm_precision precision) {
 }
 
 cudaError_t dgm_gpu_fill_ghosts(const dgm_gpu_seams *seams, const dgm_gpu_queue *queue,
-                                const dgm_gpu_layout *layout, const dgm_history *history,
+                                const dgm_gpu_layout *layout, const dgm_seam_stage *stage,
                                 void *d_vector) {
   return in_precision(layout->precision, [&](auto real) {
     using Real = decltype(real);
     return launch(*queue, seam_kernel<Real>, std::min(seams->ghost_count, seams->grid.blocks),
                   seams->grid.threads,
                   (2 * seams->most_nodes + seams->most_points) * sizeof(Wide[2]), *seams, *layout,
-                  *history, static_cast<Pair<Real> *>(d_vector));
+                  *stage, static_cast<Pair<Real> *>(d_vector));
   });
 }

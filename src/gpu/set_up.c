@@ -70,6 +70,8 @@ static void lay_out_seams(dgm_gpu_seams *seams, const dgm_system *system, dgm_ar
   DGM_TAKE(arena, seams->seams, system->seam_count);
   DGM_TAKE(arena, seams->values, system->seam_value_count);
   DGM_TAKE(arena, seams->rays, system->ray_count);
+  for (int v = 0; v < 2; v++)
+    DGM_TAKE(arena, seams->ladder_currents[v], system->ladder_current_count);
 }
 
 static void lay_out_transform(dgm_gpu_transform *copy, const dgm_transform *transform,

@@ -186,6 +186,18 @@ static void evaluate_incident(const dgm_solver *solver, const dgm_facet_point *p
       for (int x = 0; x < 3; x++) trace[a][h] += point->axes[a][x] * fields[h][x];
 }
 
+/* Turns the state on a wall with the coupling's resistance into that on a conductor, for the same
+ * wave arriving. */
+static void apply_skin(const dgm_coupling *coupling, const dgm_lossy_wall *conductor, double hertz,
+                       double complex state[2][2]) {
+  const double own = fabs(coupling->central[0]) / coupling->penalty[1];
+  const double complex wall = dgm_skin_factor(conductor) * csqrt(2 * DGM_PI * I * hertz) / DGM_Z0;
+  for (int a = 0; a < 2; a++) {
+    state[a][0] *= wall / ((own + wall) * fabs(coupling->central[1]));
+    state[a][1] *= own / ((own + wall) * fabs(coupling->central[0]));
+  }
+}
+
 void dgm_facet_evaluate(dgm_facet_reader *reader, int frequency) {
   const dgm_discretisation *d = &reader->solver->discretisation;
   const dgm_facet *facet = reader->facet;
@@ -193,6 +205,7 @@ void dgm_facet_evaluate(dgm_facet_reader *reader, int frequency) {
   const int32_t element = d->whole.cells[facet->own.shape][facet->own.slot].element;
   const dgm_coupling coupling =
       dgm_coupling_of(&d->assignment, d->assignment.material_of[element], facet->beyond, view);
+  const dgm_lossy_wall *wall = dgm_lossy_wall_of(d->assignment.lossy_walls, -facet->beyond);
   for (int q = 0; q < reader->count; q++) {
     dgm_facet_point *point = &reader->points[q];
     double complex far[2][2] = {{0}}, incident[2][2] = {{0}};
@@ -201,6 +214,9 @@ void dgm_facet_evaluate(dgm_facet_reader *reader, int frequency) {
     if (facet->is_open) evaluate_incident(reader->solver, point, frequency, incident);
     for (int k = 0; k < 4; k++) far[k / 2][k % 2] += incident[k / 2][k % 2];
     apply_flux(&coupling, view->outward, point->metric, far, point->total);
+    if (wall && wall->conductivity > 0)
+      apply_skin(&coupling, wall, reader->solver->spectra.frequencies.items[frequency],
+                 point->total);
     for (int k = 0; k < 4; k++)
       point->scattered[k / 2][k % 2] = point->total[k / 2][k % 2] - incident[k / 2][k % 2];
   }

@@ -75,9 +75,9 @@ static dgm_status place_on(dgm_gauges *g, const dgm_survey *survey) {
   while (g->degree < d->problem->order &&
          n * dgm_tet_nodes(g->degree + 1) <= (int64_t)DGM_SURVEYED_ELEMENTS * dgm_tet_nodes(1))
     g->degree++;
-  /* At most, both halves of a pyramid and a neighbour of each. */
+  /* At most, two cells of an element, and two beyond each of its faces. */
   for (int shape = 0; shape < DGM_CELL_SHAPES; shape++)
-    DGM_TRY(DGM_NEW(context, g->cells[shape].slots, 4 * n));
+    DGM_TRY(DGM_NEW(context, g->cells[shape].slots, n * 2 * (1 + DGM_MAX_FACES)));
   DGM_TRY(dgm_volume_gauges_add(g, survey));
   DGM_TRY(dgm_face_gauges_add(g, survey));
   for (int shape = 0; shape < DGM_CELL_SHAPES; shape++)

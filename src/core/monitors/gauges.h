@@ -17,6 +17,7 @@ typedef struct dgm_channel {
   /* If its cell has poles or tensors, which add to those: it is this axis of three in a row. */
   const dgm_details *details;
   int axis;
+  double skin; /* On a conductor, its resistance over the cell's impedance at 1 rad/s. */
 } dgm_channel;
 
 /* The cells of one shape that are read. */

@@ -6,18 +6,28 @@
 #include "core/base/numbers.h"
 #include "core/monitors/gauge_kinds.h"
 #include "core/scheme/faces.h"
+#include "core/scheme/media.h"
 
 typedef struct trace {
   dgm_gauged cell;
   const dgm_view *view;
-  int nodes;            /* None beyond a wall. */
-  double (*weights)[2]; /* [node][the view's axis] */
+  int nodes;              /* None beyond a wall. */
+  dgm_pair (*weights)[2]; /* [node][the view's axis] */
 } trace;
 
-/* Two channels: one moment of the jump in E and in H. */
+/* A sum over both sides' traces, which gives a channel for E and one for H. If it is crossed, it
+ * takes H x n for H, and gives one channel for the two together. */
+typedef struct quantity {
+  dgm_pair factors[2]; /* By side. */
+  bool is_crossed;
+  dgm_channel channel;
+} quantity;
+
+/* One moment of a quantity. */
 typedef struct dgm_face_gauge {
   trace sides[2];
-  double scale[2]; /* The roots of the penalties. */
+  double scale;
+  bool is_crossed;
 } face_gauge;
 
 /* Where two sides meet, as a link or a seam sees it. */
@@ -46,11 +56,16 @@ static int corners_of(const builder *b, dgm_side side) {
   return b->d->references.of[side.shape]->face_corners[face_of(side)];
 }
 
+static bool has_far_side(const builder *b, const contact *c) {
+  return c->sides[1].slot < b->d->whole.system.parts[c->sides[1].shape].slot_count;
+}
+
 /* `pattern` is [point][two orthonormal directions in the face], times the rule's weights. */
 static dgm_status fill_trace(builder *b, const contact *c, int side, const double (*pattern)[2],
-                             trace *t) {
+                             const quantity *read, trace *t) {
   const dgm_side *s = &c->sides[side];
   const dgm_reference *r = b->d->references.of[s->shape];
+  const int outward = b->d->references.of[c->sides[0].shape]->views[c->sides[0].view].outward;
   *t = (trace){dgm_gauges_include(b->gauges, s->shape, s->slot), &r->views[s->view],
                r->face_nodes[face_of(*s)], NULL};
   DGM_TRY(DGM_NEW(b->d->problem->context, t->weights, t->nodes));
@@ -59,45 +74,84 @@ static dgm_status fill_trace(builder *b, const contact *c, int side, const doubl
     const double along[2] = {
         pattern[q][0] * length,
         pattern[q][1] / length - pattern[q][0] * length * metric[1] / metric[2]};
-    for (int i = 0; i < t->nodes; i++)
-      for (int a = 0; a < 2; a++) t->weights[i][a] += along[a] * c->values[side][q * t->nodes + i];
+    const double across[2] = {-outward * (along[0] * metric[1] + along[1] * metric[2]),
+                              outward * (along[0] * metric[0] + along[1] * metric[1])};
+    for (int a = 0; a < 2; a++) {
+      const dgm_pair factor =
+          read->factors[side] * (dgm_pair){along[a], read->is_crossed ? across[a] : along[a]};
+      for (int i = 0; i < t->nodes; i++)
+        t->weights[i][a] += factor * c->values[side][q * t->nodes + i];
+    }
   }
   return DGM_OK;
 }
 
 static dgm_status add_gauge(builder *b, const contact *c, const double (*pattern)[2], double weight,
-                            dgm_channel channel) {
+                            const quantity *read) {
   dgm_gauges *g = b->gauges;
   DGM_TRY(DGM_GROW(b->d->problem->context, g->faces.items, g->faces.capacity, g->faces.count + 1));
   face_gauge *gauge = &g->faces.items[g->faces.count++];
-  *gauge = (face_gauge){
-      .scale = {sqrt(weight * fabs(c->penalty[1])), sqrt(weight * fabs(c->penalty[0]))}};
-  for (int side = 0; side < (c->boundary == DGM_BOUNDARY_NONE ? 2 : 1); side++)
-    DGM_TRY(fill_trace(b, c, side, pattern, &gauge->sides[side]));
-  return dgm_gauges_add_channels(g, 2, channel);
+  *gauge = (face_gauge){.scale = sqrt(weight), .is_crossed = read->is_crossed};
+  for (int side = 0; side <= has_far_side(b, c); side++)
+    DGM_TRY(fill_trace(b, c, side, pattern, read, &gauge->sides[side]));
+  return dgm_gauges_add_channels(g, read->is_crossed ? 1 : 2, read->channel);
 }
 
-static dgm_status add_absorber(builder *b, const contact *c, double weight) {
-  dgm_orthonormal_polynomials(c->rule, 2, b->gauges->degree, b->polynomials);
-  for (int k = 0; k < 2 * dgm_triangle_nodes(b->gauges->degree); k++) {
+static dgm_status add_moments(builder *b, const contact *c, double weight, int degree,
+                              quantity read) {
+  dgm_orthonormal_polynomials(c->rule, 2, degree, b->polynomials);
+  for (int k = 0; k < 2 * dgm_triangle_nodes(degree); k++) {
     double pattern[DGM_MAX_SEAM_POINTS][2] = {{0}};
     for (int q = 0; q < c->rule->count; q++)
       pattern[q][k % 2] = c->rule->weights[q] * b->polynomials[k / 2 * c->rule->count + q];
-    DGM_TRY(add_gauge(b, c, pattern, weight, (dgm_channel){.absorbed = 1}));
+    DGM_TRY(add_gauge(b, c, pattern, weight, &read));
   }
   return DGM_OK;
 }
 
-static dgm_status add_jump(builder *b, const contact *c, double weight) {
+static dgm_status add_noise(builder *b, const contact *c, double weight, quantity read) {
   for (int i = 0; i < b->jump_readings; i++) {
     uint64_t seed = dgm_mix((uint64_t)b->gauges->faces.count);
     double pattern[DGM_MAX_SEAM_POINTS][2];
     for (int q = 0; q < c->rule->count; q++)
       for (int a = 0; a < 2; a++)
         pattern[q][a] = copysign(sqrt(c->rule->weights[q]), dgm_noise(seed++));
-    DGM_TRY(add_gauge(b, c, pattern, weight / b->jump_readings, (dgm_channel){.damped = 1}));
+    DGM_TRY(add_gauge(b, c, pattern, weight / b->jump_readings, &read));
   }
   return DGM_OK;
+}
+
+/* Times the roots of the penalties. */
+static quantity jump_of(const contact *c, dgm_channel channel) {
+  const dgm_pair roots = {sqrt(fabs(c->penalty[1])), sqrt(fabs(c->penalty[0]))};
+  return (quantity){.factors = {-roots, roots}, .channel = channel};
+}
+
+static double admittance_of(const builder *b, dgm_side side) {
+  const dgm_assignment *a = &b->d->assignment;
+  return 1 / dgm_impedance(
+                 &a->materials[a->material_of[b->d->whole.cells[side.shape][side.slot].element]]);
+}
+
+/* The waves that arrive drive a current through the admittances of both sides and of the wall. That
+ * sets the E on the face, and the scheme damps how far the cell's own is from it. */
+static dgm_status add_lossy(builder *b, const contact *c, const dgm_lossy_wall *wall,
+                            double weight) {
+  const bool is_sheet = has_far_side(b, c), is_conductor = wall->conductivity > 0;
+  const double own = admittance_of(b, c->sides[0]), root = sqrt(own),
+               far = is_sheet ? admittance_of(b, c->sides[1]) : 0;
+  const double resistance = wall->resistance / DGM_Z0, divisor = 1 + resistance * (own + far);
+  quantity drive = {.factors = {{root, 1 / root}, {far / root, -1 / root}}, .is_crossed = true};
+  if (is_conductor)
+    drive.channel.skin = own * dgm_skin_factor(wall) / (DGM_Z0 * sqrt(2));
+  else
+    drive.channel.absorbed = own * resistance / (divisor * divisor) / (is_sheet ? 2 : 1);
+  quantity error = {.factors = {{root}}, .is_crossed = true, .channel.damped = 1};
+  for (int side = 0; side < 2; side++)
+    error.factors[side] -= own * resistance / divisor * drive.factors[side];
+  const int degree = (int)dgm_min(dgm_max(b->gauges->degree, 2), b->d->problem->order);
+  DGM_TRY(add_moments(b, c, weight, degree, drive));
+  return add_noise(b, c, weight, error);
 }
 
 static int64_t rank_of(dgm_side side) {
@@ -106,16 +160,21 @@ static int64_t rank_of(dgm_side side) {
 
 /* A complete survey reads each interior face from one of its sides. */
 static dgm_status add_contact(builder *b, const contact *c, double weight) {
-  if (c->boundary == DGM_BOUNDARY_ABSORBING) return add_absorber(b, c, weight);
+  const dgm_lossy_wall *lossy = dgm_lossy_wall_of(b->d->assignment.lossy_walls, c->boundary);
+  if (lossy) return add_lossy(b, c, lossy, weight);
+  if (c->boundary == DGM_BOUNDARY_ABSORBING)
+    return add_moments(b, c, weight, b->gauges->degree, jump_of(c, (dgm_channel){.absorbed = 1}));
   const bool is_read_from_afar = c->boundary == DGM_BOUNDARY_NONE && b->gauges->is_complete &&
                                  rank_of(c->sides[1]) < rank_of(c->sides[0]);
-  return is_read_from_afar ? DGM_OK : add_jump(b, c, weight);
+  return is_read_from_afar ? DGM_OK
+                           : add_noise(b, c, weight, jump_of(c, (dgm_channel){.damped = 1}));
 }
 
 static dgm_status add_seams(builder *b, const dgm_ghost *ghost, dgm_boundary boundary,
                             double weight) {
   const dgm_system *system = &b->d->whole.system;
-  for (int i = 0; i < ghost->seam_count; i++) {
+  /* Every second seam of a sheet only leads to the wall. */
+  for (int i = 0; i < ghost->seam_count; i += boundary == DGM_BOUNDARY_NONE ? 1 : 2) {
     const dgm_seam *seam = &system->seams[ghost->first_seam + i];
     const double *values = system->seam_values;
     const contact c = {{seam->own, seam->far},
@@ -150,7 +209,8 @@ static dgm_status add_face(builder *b, dgm_side own, dgm_boundary boundary, doub
                      system->media[part->medium_of[own.slot]].faces[face_of(own)].penalty};
   dgm_evaluate_trace(r, own.view, c.rule, b->link_values);
   dgm_straight_face_metric(b->d->problem->mesh, &b->d->whole.cells[own.shape][own.slot],
-                           &r->views[own.view], corners, 1, b->link_metrics[0]);
+                           &r->views[own.view], corners, part->metrics[own.slot][0],
+                           b->link_metrics[0]);
   for (int q = 1; q < c.rule->count; q++)
     memcpy(b->link_metrics[q], b->link_metrics[0], sizeof *b->link_metrics);
   return add_contact(b, &c, weight);
@@ -214,9 +274,10 @@ static dgm_pair read_trace(const dgm_gauges *g, const trace *t) {
 double *dgm_face_gauges_read(const dgm_gauges *gauges, double *readings) {
   for (int64_t i = 0; i < gauges->faces.count; i++) {
     const face_gauge *gauge = &gauges->faces.items[i];
-    const dgm_pair jump =
-        read_trace(gauges, &gauge->sides[1]) - read_trace(gauges, &gauge->sides[0]);
-    for (int k = 0; k < 2; k++) *readings++ = gauge->scale[k] * jump[k];
+    const dgm_pair sum = gauge->scale * (read_trace(gauges, &gauge->sides[0]) +
+                                         read_trace(gauges, &gauge->sides[1]));
+    *readings++ = gauge->is_crossed ? sum[0] + sum[1] : sum[0];
+    if (!gauge->is_crossed) *readings++ = sum[1];
   }
   return readings;
 }

@@ -24,10 +24,18 @@ static double row_form(const double row[3], const double complex *e, int64_t axi
                (row[0] * e[0] + row[1] * e[stride] + row[2] * e[2 * stride]));
 }
 
+/* The E on a conductor is read as a jump, but is none of the scheme's. */
+static dgm_channel channel_at(const dgm_gauges *gauges, int64_t index, double complex s) {
+  const dgm_channel *c = &gauges->channels[index];
+  if (c->skin == 0) return *c;
+  const double r = c->skin * sqrt(fabs(cimag(s))), absorbed = r / ((1 + r) * (1 + r) + r * r);
+  return (dgm_channel){.absorbed = absorbed, .damped = -2 * r * absorbed};
+}
+
 dgm_channel dgm_gauges_weigh(const dgm_gauges *gauges, int64_t index, double complex s,
                              const double complex *amplitudes, int64_t stride) {
   const dgm_discretisation *d = &gauges->solver->discretisation;
-  dgm_channel c = gauges->channels[index];
+  dgm_channel c = channel_at(gauges, index, s);
   const dgm_details *details = c.details;
   if (details) add_poles(details, s, d->seconds, &c);
   const double size = square(amplitudes[index * stride]), per_eps = c.field;
@@ -44,7 +52,7 @@ dgm_channel dgm_gauges_weigh(const dgm_gauges *gauges, int64_t index, double com
 
 double dgm_gauges_loss_rate(const dgm_gauges *gauges, int64_t index, double complex s) {
   const dgm_discretisation *d = &gauges->solver->discretisation;
-  dgm_channel c = gauges->channels[index];
+  dgm_channel c = channel_at(gauges, index, s);
   if (!c.details) return c.absorbed;
   add_poles(c.details, s, d->seconds, &c);
   if (c.details->has_tensors)

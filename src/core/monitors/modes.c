@@ -123,6 +123,7 @@ static dgm_channel integrate(const search *s) {
     sum.absorbed += s->terms[i].absorbed;
     sum.damped += s->terms[i].damped;
   }
+  sum.damped = fmax(sum.damped, 0);
   return sum;
 }
 

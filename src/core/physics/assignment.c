@@ -7,7 +7,9 @@
 #include "core/physics/material.h"
 #include "core/physics/problem.h"
 
-const char *const dgm_boundary_names[] = {"none", "pec", "pmc", "absorbing", "pml", "periodic"};
+static dgm_boundary_name name_of(const dgm_problem *problem, int boundary) {
+  return dgm_name_boundary(&problem->choices.lossy_walls, boundary);
+}
 
 static bool is_given(const dgm_material *material) { return material->eps_r > 0; }
 
@@ -106,8 +108,8 @@ static dgm_status fail_overlap(const dgm_problem *problem, const dgm_mesh_group 
   return dgm_fail(problem->context, DGM_ERR_INPUT,
                   "surfaces %s and %s overlap, as on element %lld, but are given %s and %s; %s",
                   dgm_group_label(&mesh->surfaces[s]).text, dgm_group_label(surface).text,
-                  (long long)dgm_mesh_number(mesh, side.element), dgm_boundary_names[earlier - 1],
-                  dgm_boundary_names[boundary],
+                  (long long)dgm_mesh_number(mesh, side.element),
+                  name_of(problem, earlier - 1).text, name_of(problem, boundary).text,
                   boundary == DGM_PERIODIC || earlier == 1 + DGM_PERIODIC
                       ? "a periodic surface may share no face with another that is named"
                       : "name only the smaller one, and cover the rest by default");
@@ -121,7 +123,7 @@ static dgm_status check_surface(const dgm_problem *problem, int index, int bound
   if (earlier != 0)
     return dgm_fail(problem->context, DGM_ERR_INPUT,
                     "surface %s is already %s; assign it only once", label.text,
-                    dgm_boundary_names[earlier - 1]);
+                    name_of(problem, earlier - 1).text);
   int64_t interior = 0;
   for (int64_t i = 0; i < surface->count; i++) {
     const dgm_face_link side = surface->faces[i];
@@ -136,13 +138,14 @@ static dgm_status check_surface(const dgm_problem *problem, int index, int bound
                     "surface %s is on the outside of the mesh, and none is for interior surfaces; "
                     "give it pec, pmc or absorbing",
                     label.text);
+  const dgm_lossy_wall *lossy = dgm_lossy_wall_of(&problem->choices.lossy_walls, boundary);
   if ((boundary == DGM_BOUNDARY_ABSORBING || boundary == DGM_BOUNDARY_PML ||
-       boundary == DGM_PERIODIC) &&
+       boundary == DGM_PERIODIC || (lossy && lossy->conductivity > 0)) &&
       interior > 0)
     return dgm_fail(problem->context, DGM_ERR_INPUT,
                     "surface %s has %lld faces in the interior of the mesh, and only exterior "
-                    "faces can be %s; give it pec, pmc or none",
-                    label.text, (long long)interior, dgm_boundary_names[boundary]);
+                    "faces can be %s; give it pec, pmc, a resistance or none",
+                    label.text, (long long)interior, name_of(problem, boundary).text);
   return DGM_OK;
 }
 
@@ -155,12 +158,7 @@ static void mark_surface(dgm_problem *problem, const dgm_mesh_group *surface, in
   }
 }
 
-dgm_status dgm_problem_set_boundary(dgm_problem *problem, const char *surface,
-                                    dgm_boundary boundary) {
-  if (!problem) return DGM_ERR_STATE;
-  if ((unsigned)boundary >= DGM_PERIODIC)
-    return dgm_fail(problem->context, DGM_ERR_INPUT,
-                    "%d is not a kind of boundary; use a DGM_BOUNDARY constant", (int)boundary);
+dgm_status dgm_problem_bound(dgm_problem *problem, const char *surface, int boundary) {
   int index = -1;
   if (surface) {
     DGM_TRY(dgm_group_find(problem->mesh, DGM_SURFACE, surface, &index));
@@ -173,6 +171,15 @@ dgm_status dgm_problem_set_boundary(dgm_problem *problem, const char *surface,
   }
   problem->choices.boundaries[1 + index] = (uint8_t)(1 + boundary);
   return DGM_OK;
+}
+
+dgm_status dgm_problem_set_boundary(dgm_problem *problem, const char *surface,
+                                    dgm_boundary boundary) {
+  if (!problem) return DGM_ERR_STATE;
+  if ((unsigned)boundary >= DGM_PERIODIC)
+    return dgm_fail(problem->context, DGM_ERR_INPUT,
+                    "%d is not a kind of boundary; use a DGM_BOUNDARY constant", (int)boundary);
+  return dgm_problem_bound(problem, surface, boundary);
 }
 
 static dgm_status check_pair(const dgm_problem *problem, const int pair[2]) {
@@ -339,7 +346,8 @@ static dgm_status assign_boundaries(const dgm_problem *problem, dgm_assignment *
 }
 
 dgm_status dgm_problem_assign(const dgm_problem *problem, dgm_assignment *assignment) {
-  *assignment = (dgm_assignment){.passages = &problem->choices.passages};
+  *assignment = (dgm_assignment){.passages = &problem->choices.passages,
+                                 .lossy_walls = &problem->choices.lossy_walls};
   int32_t *renumbered;
   DGM_TRY(DGM_NEW(problem->context, renumbered, 1 + problem->mesh->region_count));
   const dgm_status status = assign_materials(problem, renumbered, assignment);

@@ -42,6 +42,7 @@ void dgm_problem_destroy(dgm_problem *problem) {
   free(problem->choices.material_of);
   free(problem->choices.boundaries);
   free(problem->choices.boundary_of);
+  free(problem->choices.lossy_walls.items);
   dgm_passages_free(&problem->choices.passages);
   dgm_requests_free(&problem->requests);
   free(problem);

@@ -6,6 +6,7 @@
 #include "core/physics/periodic.h"
 #include "core/physics/requests.h"
 #include "core/physics/source.h"
+#include "core/physics/walls.h"
 #include "dgmaxwell/problem.h"
 
 /* A named point, and the element that holds it. */
@@ -15,20 +16,16 @@ typedef struct dgm_site {
   int32_t element;
 } dgm_site;
 
-/* A choice beside those of dgm_boundary. Its faces end up with DGM_BOUNDARY_NONE. */
-enum { DGM_PERIODIC = DGM_BOUNDARY_PML + 1 };
-
-extern const char *const dgm_boundary_names[]; /* By dgm_boundary, or DGM_PERIODIC. */
-
 /* What the user gave to groups. Entry 0 is the default and entry 1 + i is group i; zero stands for
  * nothing given. */
 typedef struct dgm_choices {
   dgm_material *materials;               /* [1 + region] */
   dgm_details *details;                  /* [1 + region] */
   int32_t *material_of;                  /* [element]: an entry of `materials`. */
-  uint8_t *boundaries;                   /* [1 + surface]: 1 + a dgm_boundary or DGM_PERIODIC. */
+  uint8_t *boundaries;                   /* [1 + surface]: 1 + a kind of boundary; see walls.h. */
   uint8_t (*boundary_of)[DGM_MAX_FACES]; /* [element][face]: likewise, from named surfaces. */
   dgm_passages passages;
+  dgm_lossy_walls lossy_walls;
   int material_count; /* 1 + the regions. */
 } dgm_choices;
 
@@ -56,6 +53,8 @@ typedef struct dgm_assignment {
   dgm_details *details;                  /* [material], or NULL if none has any. */
   int32_t first_stretched;               /* The elements of absorbing layers come last. */
   dgm_stretch *stretches;                /* [element from there on], or NULL. */
+  const dgm_lossy_walls *lossy_walls;    /* The problem's. */
+  dgm_ladder ladder;
 } dgm_assignment;
 
 /* NULL outside the absorbing layers. */
@@ -78,6 +77,9 @@ static inline dgm_face_link dgm_assignment_across(const dgm_assignment *assignme
 
 /* What fills an element so far: vacuum if nothing does. */
 dgm_material dgm_problem_material(const dgm_problem *problem, int32_t element);
+
+/* dgm_problem_set_boundary() for any kind of boundary but a periodic one. */
+dgm_status dgm_problem_bound(dgm_problem *problem, const char *surface, int boundary);
 
 /* What bounds a face so far: none if nothing does. */
 dgm_boundary dgm_problem_boundary(const dgm_problem *problem, int32_t element, int face);

@@ -51,7 +51,8 @@ static double optical_volume(const dgm_problem *problem, const dgm_assignment *a
 static loss_kind loss_in(const dgm_assignment *assignment, int32_t element) {
   for (int f = 0; f < DGM_MAX_FACES; f++)
     if (assignment->boundary_of[element][f] == DGM_BOUNDARY_ABSORBING ||
-        assignment->boundary_of[element][f] == DGM_BOUNDARY_PML)
+        assignment->boundary_of[element][f] == DGM_BOUNDARY_PML ||
+        assignment->boundary_of[element][f] >= DGM_FIRST_LOSSY)
       return ABSORBING;
   return dgm_is_lossy(material_of(assignment, element), details_of(assignment, element))
              ? CONDUCTING

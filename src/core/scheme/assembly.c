@@ -56,7 +56,11 @@ static void fill_geometry(dgm_assembly *a, const dgm_cell *cell, int32_t slot) {
 static int32_t link_face(dgm_assembly *a, const dgm_cell *cell, int32_t slot, int face) {
   const dgm_part *part = &a->system.parts[cell->shape];
   const dgm_facing facing = dgm_facing_of(a->discretisation, cell, face);
-  if (facing.boundary == DGM_BOUNDARY_ABSORBING && !cell->is_affine) return DGM_BEYOND_SEAM;
+  const dgm_lossy_wall *lossy =
+      dgm_lossy_wall_of(a->discretisation->assignment.lossy_walls, facing.boundary);
+  if ((lossy || facing.boundary == DGM_BOUNDARY_ABSORBING) && !cell->is_affine)
+    return DGM_BEYOND_SEAM;
+  if (facing.is_sheet || (lossy && lossy->conductivity > 0)) return DGM_BEYOND_SEAM;
   const bool is_wall = facing.boundary != DGM_BOUNDARY_NONE;
   if (!is_wall && a->slot_of[facing.element] == DGM_LEFT_OUT) return facing.beyond;
   if (dgm_incident_share(a->discretisation, cell, &facing) != 0) return DGM_BEYOND_SEAM;

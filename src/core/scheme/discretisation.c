@@ -119,6 +119,7 @@ dgm_status dgm_discretise(const dgm_problem *problem, dgm_precision precision,
   DGM_TRY(dgm_excitation_build(problem, &d->assignment, &d->references, &d->excitation));
   choose_units(d, &info);
   DGM_TRY(add_pml(d));
+  DGM_TRY(dgm_walls_complete(d->problem, d->excitation.band, &d->assignment));
   DGM_TRY(dgm_assemble(d, d->problem->mesh->element_count, NULL, &d->whole));
   for (dgm_shape shape = 0; shape < (dgm_shape)DGM_CELL_SHAPES; shape++)
     DGM_TRY(check_skew(d, shape, precision));

@@ -21,20 +21,24 @@ dgm_facing dgm_facing_of(const dgm_discretisation *discretisation, const dgm_cel
   const dgm_topology *own = &dgm_topologies[dgm_mesh_block_of(mesh, cell->element)->shape];
   const int f =
       element_face(own, cell, dgm_own_view(discretisation->references.of[cell->shape], face));
-  dgm_facing facing = {DGM_BOUNDARY_NONE, assignment->material_of[cell->element],
-                       cell->element,     3,
-                       {0, 1, 2, 3, 4},   f};
+  dgm_facing facing = {DGM_BOUNDARY_NONE,
+                       assignment->material_of[cell->element],
+                       cell->element,
+                       3,
+                       {0, 1, 2, 3, 4},
+                       f,
+                       false};
   if (f < 0) return facing;
   facing.boundary = assignment->boundary_of[cell->element][f];
-  if (facing.boundary != DGM_BOUNDARY_NONE) {
-    facing.beyond = -(int32_t)facing.boundary;
-    return facing;
-  }
+  facing.beyond = -(int32_t)facing.boundary;
+  facing.is_sheet = dgm_lossy_wall_of(assignment->lossy_walls, facing.boundary) &&
+                    dgm_mesh_links(mesh, cell->element)[f].element != DGM_NO_ELEMENT;
+  if (facing.boundary != DGM_BOUNDARY_NONE && !facing.is_sheet) return facing;
   const dgm_face_link link = dgm_assignment_across(assignment, mesh, cell->element, f);
   const dgm_shape shape = dgm_mesh_block_of(mesh, link.element)->shape;
   const int size = own->face_sizes[f];
   facing.element = link.element;
-  facing.beyond = assignment->material_of[link.element];
+  if (!facing.is_sheet) facing.beyond = assignment->material_of[link.element];
   facing.corners = shape == DGM_PYRAMID ? 3 : size;
   for (int v = 0; v < size; v++)
     facing.far_vertex[own->faces[f][v]] =

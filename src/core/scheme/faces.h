@@ -11,7 +11,8 @@ typedef struct dgm_facing {
   int corners;     /* Of the far cells' faces. */
   uint8_t
       far_vertex[DGM_MAX_VERTICES]; /* That element's number of each of this one's on the face. */
-  int face; /* The element's that holds the cell's, or -1 for the cut of a pyramid. */
+  int face;      /* The element's that holds the cell's, or -1 for the cut of a pyramid. */
+  bool is_sheet; /* A resistive one, which has both a boundary and a far side. */
 } dgm_facing;
 
 dgm_facing dgm_facing_of(const dgm_discretisation *discretisation, const dgm_cell *cell, int face);

@@ -8,8 +8,15 @@
 /* Full upwinding is 1. This much allows a step 1.6 times as long and still damps grid noise. */
 static const double UPWINDING = 0.7;
 
-static double impedance(const dgm_material *material) {
+double dgm_impedance(const dgm_material *material) {
   return sqrt(material->mu_r / material->eps_r);
+}
+
+/* A conductor's is that of its ladder before any current has built up in the inductors. */
+static double resistance_of(const dgm_assignment *assignment, const dgm_lossy_wall *wall) {
+  return (wall->conductivity > 0 ? dgm_skin_factor(wall) * assignment->ladder.limit
+                                 : wall->resistance) /
+         DGM_Z0;
 }
 
 /* Every face is the Riemann problem between two impedances. A wall is a far side with no field:
@@ -19,18 +26,36 @@ static double far_share(const dgm_assignment *assignment, double own, int32_t be
   if (beyond == -DGM_BOUNDARY_PEC) return 0;
   if (beyond == -DGM_BOUNDARY_PMC) return 1;
   if (beyond == -DGM_BOUNDARY_ABSORBING) return 0.5;
-  const double far = impedance(&assignment->materials[beyond]);
+  const dgm_lossy_wall *wall = dgm_lossy_wall_of(assignment->lossy_walls, -beyond);
+  const double far =
+      wall ? resistance_of(assignment, wall) : dgm_impedance(&assignment->materials[beyond]);
   return far / (far + own);
+}
+
+static dgm_coupling couple(double own, double share, double central, double penalty) {
+  return (dgm_coupling){.central = {central * (1 - share), central * share},
+                        .penalty = {-penalty * share * own, penalty * (1 - share) / own}};
 }
 
 dgm_coupling dgm_coupling_of(const dgm_assignment *assignment, int32_t material, int32_t beyond,
                              const dgm_view *view) {
   if (beyond == DGM_BEYOND_SEAM) return (dgm_coupling){.central = {view->outward, view->outward}};
-  const double own = impedance(&assignment->materials[material]),
-               share = far_share(assignment, own, beyond);
-  const double upwinding = beyond == -DGM_BOUNDARY_ABSORBING ? 1 : UPWINDING;
-  return (dgm_coupling){.central = {view->outward * (1 - share), view->outward * share},
-                        .penalty = {-upwinding * share * own, upwinding * (1 - share) / own}};
+  const double own = dgm_impedance(&assignment->materials[material]);
+  /* Where a wall takes power, its penalty is part of the physics. */
+  const bool absorbs = beyond == -DGM_BOUNDARY_ABSORBING || -beyond >= DGM_FIRST_LOSSY;
+  return couple(own, far_share(assignment, own, beyond), view->outward, absorbs ? 1 : UPWINDING);
+}
+
+void dgm_sheet_couplings(const dgm_assignment *assignment, const int32_t materials[2],
+                         const dgm_lossy_wall *sheet, const dgm_view *view,
+                         dgm_coupling couplings[2]) {
+  const double own = dgm_impedance(&assignment->materials[materials[0]]),
+               share = far_share(assignment, own, materials[1]);
+  const double resistance = resistance_of(assignment, sheet), both_sides = share * own;
+  const double open = resistance / (resistance + both_sides),
+               shorted = both_sides / (resistance + both_sides);
+  couplings[0] = couple(own, share, view->outward * open, open);
+  couplings[1] = couple(own, 0, view->outward * shorted, shorted);
 }
 
 static dgm_medium medium_in(const dgm_discretisation *d, const dgm_reference *r,

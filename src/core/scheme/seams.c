@@ -122,17 +122,31 @@ static dgm_status add_rays(builder *b, dgm_seam *seam, extent on, const dgm_faci
   return DGM_OK;
 }
 
-static dgm_status add_seam(builder *b, dgm_side own, dgm_side far, extent on,
-                           const dgm_facing *facing) {
+static dgm_status add_ladder(builder *b, dgm_seam *seam, const dgm_lossy_wall *conductor) {
+  const dgm_discretisation *d = b->assembly->discretisation;
+  const dgm_ladder *ladder = &d->assignment.ladder;
   dgm_system *system = &b->assembly->system;
-  const dgm_assignment *assignment = &b->assembly->discretisation->assignment;
+  seam->rungs = ladder->rungs;
+  seam->first_current = system->ladder_current_count;
+  system->ladder_current_count += 2L * seam->rungs * seam->points;
+  DGM_TRY(take_values(b, 2L * seam->rungs, &seam->ladder));
+  double *values = system->seam_values + seam->ladder;
+  for (int k = 0; k < seam->rungs; k++) {
+    *values++ = ladder->rates[k] * d->seconds;
+    *values++ = ladder->drops[k] * dgm_skin_factor(conductor) / DGM_Z0;
+  }
+  return DGM_OK;
+}
+
+static dgm_side wall_behind(const dgm_system *system, dgm_side own) {
+  return (dgm_side){system->parts[own.shape].slot_count, own.shape, own.view};
+}
+
+static dgm_status append_seam(builder *b, dgm_side own, dgm_side far, extent on,
+                              const dgm_facing *facing, dgm_coupling coupling) {
+  dgm_system *system = &b->assembly->system;
   const dgm_reference *r = system->parts[own.shape].reference;
-  const int32_t material = assignment->material_of[b->assembly->cells[own.shape][own.slot].element];
-  dgm_seam seam = {
-      .own = own,
-      .far = far,
-      .points = b->rules[on].count,
-      .coupling = dgm_coupling_of(assignment, material, facing->beyond, &r->views[own.view])};
+  dgm_seam seam = {.own = own, .far = far, .points = b->rules[on].count, .coupling = coupling};
   int64_t unused;
   DGM_TRY(find_matrices(b, own, on, &seam.own_values, &seam.projection));
   DGM_TRY(find_matrices(b, far, on, &seam.far_values, &unused));
@@ -140,9 +154,31 @@ static dgm_status add_seam(builder *b, dgm_side own, dgm_side far, extent on,
   fill_metrics(b, &seam, on, facing->boundary != DGM_BOUNDARY_NONE);
   fill_turns(r, &r->views[own.view], seam.turns);
   DGM_TRY(add_rays(b, &seam, on, facing));
+  const dgm_lossy_wall *wall =
+      dgm_lossy_wall_of(b->assembly->discretisation->assignment.lossy_walls, facing->boundary);
+  if (wall && wall->conductivity > 0) DGM_TRY(add_ladder(b, &seam, wall));
   DGM_TRY(DGM_GROW(b->context, system->seams, b->store->seam_capacity, system->seam_count + 1));
   system->seams[system->seam_count++] = seam;
   return DGM_OK;
+}
+
+/* A sheet takes two. */
+static dgm_status add_seam(builder *b, dgm_side own, dgm_side far, extent on,
+                           const dgm_facing *facing) {
+  const dgm_assembly *a = b->assembly;
+  const dgm_assignment *assignment = &a->discretisation->assignment;
+  const dgm_view *view = &a->system.parts[own.shape].reference->views[own.view];
+  const int32_t materials[2] = {assignment->material_of[a->cells[own.shape][own.slot].element],
+                                assignment->material_of[facing->element]};
+  if (!facing->is_sheet)
+    return append_seam(b, own, far, on, facing,
+                       dgm_coupling_of(assignment, materials[0], facing->beyond, view));
+  dgm_coupling couplings[2];
+  dgm_sheet_couplings(assignment, materials,
+                      dgm_lossy_wall_of(assignment->lossy_walls, facing->boundary), view,
+                      couplings);
+  DGM_TRY(append_seam(b, own, far, on, facing, couplings[0]));
+  return append_seam(b, own, wall_behind(&a->system, own), on, facing, couplings[1]);
 }
 
 static dgm_status add_face(builder *b, dgm_side own) {
@@ -152,8 +188,10 @@ static dgm_status add_face(builder *b, dgm_side own) {
   const int face = own.view / DGM_VIEWS_PER_FACE, corners = part->reference->face_corners[face];
   const dgm_facing facing = dgm_facing_of(a->discretisation, cell, face);
   const extent whole = corners == 3 ? TRIANGLE : QUADRILATERAL;
-  dgm_side far = {part->slot_count, own.shape, own.view};
-  if (facing.boundary != DGM_BOUNDARY_NONE) return add_seam(b, own, far, whole, &facing);
+  dgm_side far = wall_behind(&a->system, own);
+  const bool has_far_side = facing.is_sheet ? a->slot_of[facing.element] != DGM_LEFT_OUT
+                                            : facing.boundary == DGM_BOUNDARY_NONE;
+  if (!has_far_side) return add_seam(b, own, far, whole, &facing);
   /* Both sides view half a quadrilateral from the corner that the cut misses: try each corner. */
   const bool is_cut = facing.corners != corners;
   const int32_t before = a->system.seam_count;

@@ -99,8 +99,8 @@ typedef struct dgm_ray {
 } dgm_ray;
 
 /* A face, or half of one, that a link cannot express: between unlike shapes or bases, a curved
- * absorbing wall, or where plane waves come in. Its flux is taken at quadrature points before each
- * stage. Offsets lead into seam_values. */
+ * wall that absorbs, a conductor, a resistive sheet, or where plane waves come in. Its flux is
+ * taken at quadrature points before each stage. Offsets lead into seam_values. */
 typedef struct dgm_seam {
   dgm_side own, far;
   int32_t points;
@@ -109,8 +109,11 @@ typedef struct dgm_seam {
   int64_t metrics;                /* [point][3] */
   dgm_coupling coupling;
   double turns[2][3]; /* The jump in each component that stands for a unit flux along each axis. */
-  int32_t waves;
+  int32_t waves, rungs;
   int64_t first_ray; /* [point][wave] */
+  /* A conductor's rungs each keep a current at every point, in both of the engine's vectors. */
+  int64_t ladder;        /* [rung][rate, resistance] */
+  int64_t first_current; /* [rung][axis][point] */
 } dgm_seam;
 
 /* A ghost hands the flux of its seams to their cell, as a jump whose central flux it is. On the
@@ -145,7 +148,7 @@ struct dgm_system {
   dgm_seam *seams;
   int64_t seam_value_count;
   double *seam_values;
-  int64_t ray_count;
+  int64_t ray_count, ladder_current_count;
   dgm_ray *rays;
 
   int32_t signal_count, probe_count;

@@ -3,7 +3,7 @@
 #ifndef DGM_STEPPING_MESH_ENGINE_H
 #define DGM_STEPPING_MESH_ENGINE_H
 
-#include "core/scheme/history.h"
+#include "core/scheme/seam_stage.h"
 #include "core/scheme/system.h"
 #include "core/stepping/engine.h"
 
@@ -30,7 +30,6 @@ typedef struct dgm_mesh_ops {
   dgm_status (*read_sums)(dgm_engine *engine, int64_t first_tap, int count, double (*sums)[2][2]);
 } dgm_mesh_ops;
 
-/* `table` is the engine's own table of amplitudes. */
 static inline dgm_history dgm_history_of(const dgm_system *system, const dgm_plan *plan,
                                          const double *table, const dgm_stage *stage) {
   if (plan->history_steps == 0 || stage->amplitude_row == DGM_NO_SOURCES) return (dgm_history){0};
@@ -42,6 +41,19 @@ static inline dgm_history dgm_history_of(const dgm_system *system, const dgm_pla
                        .steps = plan->history_steps,
                        .steps_per_second = 1 / plan->time_step,
                        .factor = 1 / stage->scale};
+}
+
+/* Given the engine's own table of amplitudes, and its ladders' currents by dgm_vector. */
+static inline dgm_seam_stage dgm_seam_stage_of(const dgm_system *system, const dgm_plan *plan,
+                                               const double *table, double *const currents[2],
+                                               const dgm_stage *stage) {
+  return (dgm_seam_stage){.vector = stage->in,
+                          .history = dgm_history_of(system, plan, table, stage),
+                          .in = currents[stage->in],
+                          .state = currents[DGM_STATE],
+                          .out = currents[!stage->in],
+                          .keep = stage->keep,
+                          .scale = stage->scale};
 }
 
 const dgm_mesh_ops *dgm_cpu_mesh_ops(void);

@@ -86,6 +86,10 @@ static dgm_status make_plan(dgm_solver *solver, const dgm_options *options) {
     plan->seconds_per_step = DGM_STAGES * spectrum.seconds_per_unknown * (double)plan->unknowns *
                              (plan->precision == DGM_SINGLE ? 0.6 : 1);
   name_limiting_elements(&solver->discretisation, &spectrum, plan);
+  /* The patch may have no conductor. */
+  const dgm_ladder *ladder = &solver->discretisation.assignment.ladder;
+  if (ladder->rungs > 0)
+    spectrum.radius = fmax(spectrum.radius, ladder->rates[ladder->rungs - 1] * solver->seconds);
   DGM_TRY(dgm_choose_time_step(solver, spectrum.radius, options->time_step));
   return plan_history(solver);
 }

@@ -57,8 +57,7 @@ static void multiply(const double *matrix, int rows, int columns, const trace *r
 typedef struct fields {
   const dgm_system *system;
   const dgm_cpu_part *parts;
-  dgm_vector vector;
-  const dgm_history *history;
+  const dgm_seam_stage *stage;
 } fields;
 
 static const dgm_view *view_of(const fields *f, dgm_side side) {
@@ -66,7 +65,7 @@ static const dgm_view *view_of(const fields *f, dgm_side side) {
 }
 
 static cell cell_of(const fields *f, dgm_side side) {
-  return cell_in(&f->parts[side.shape].vectors[f->vector], side.slot);
+  return cell_in(&f->parts[side.shape].vectors[f->stage->vector], side.slot);
 }
 
 /* Returns the number of nodes. */
@@ -86,13 +85,22 @@ static int load_trace(const fields *f, dgm_side side, trace *restrict at_nodes) 
   return nodes;
 }
 
-/* Turns jumps into fluxes. A stride of 0 gives all the same metric. */
-static void find_fluxes(const dgm_coupling *coupling, const double *metric, int stride, int count,
+/* Turns jumps into fluxes. A stride of 0 gives all the same metric, and then a ladder may work on
+ * coefficients as well as on points. */
+static void find_fluxes(const fields *f, const dgm_seam *seam, int stride, int count,
                         trace *restrict values) {
+  const dgm_coupling *coupling = &seam->coupling;
+  const double *metric = f->system->seam_values + seam->metrics;
   const dgm_pair central = *(const dgm_pair *)coupling->central,
                  penalty = *(const dgm_pair *)coupling->penalty;
   for (int i = 0; i < count; i++, metric += stride) {
-    const dgm_pair jump[2] = {values[i].along[0], values[i].along[1]};
+    dgm_pair jump[2] = {values[i].along[0], values[i].along[1]};
+    if (seam->rungs > 0) {
+      double e[2] = {jump[0][0], jump[1][0]};
+      const double h[2] = {jump[0][1], jump[1][1]};
+      dgm_step_ladder(f->stage, seam, f->system->seam_values, i, metric, e, h);
+      for (int a = 0; a < 2; a++) jump[a][0] = e[a];
+    }
     dgm_flux(jump, metric, central, penalty, values[i].along);
   }
 }
@@ -105,13 +113,13 @@ static void project_flux(const fields *f, const dgm_seam *seam, const double *sh
             far_nodes = load_trace(f, seam->far, traces + own_nodes);
   if (shortcut) {
     multiply(shortcut, own_nodes, own_nodes + far_nodes, traces, projected);
-    find_fluxes(&seam->coupling, values + seam->metrics, 0, own_nodes, projected);
+    find_fluxes(f, seam, 0, own_nodes, projected);
     return;
   }
   multiply(values + seam->own_values, seam->points, own_nodes, traces, own);
   multiply(values + seam->far_values, seam->points, far_nodes, traces + own_nodes, jumps);
   for (int q = 0; q < seam->points; q++) jumps[q].both -= own[q].both;
-  find_fluxes(&seam->coupling, values + seam->metrics, 3, seam->points, jumps);
+  find_fluxes(f, seam, 3, seam->points, jumps);
   multiply(values + seam->projection, own_nodes, seam->points, jumps, projected);
 }
 
@@ -121,7 +129,7 @@ static void project_waves(const fields *f, const dgm_seam *seam, trace *projecte
   for (int q = 0; q < seam->points; q++) {
     trace sum = {0};
     for (int w = 0; w < seam->waves; w++, ray++) {
-      const double value = dgm_history_value(f->history, ray->signal, ray->delay);
+      const double value = dgm_history_value(&f->stage->history, ray->signal, ray->delay);
       for (int a = 0; a < 2; a++) sum.along[a] += value * *(const dgm_pair *)ray->flux[a];
     }
     fluxes[q] = sum;
@@ -136,7 +144,7 @@ static void add_seam(const fields *f, const dgm_seam *seam, const double *shortc
                      cell ghost) {
   trace projected[DGM_MAX_FACE_NODES];
   project_flux(f, seam, shortcut, projected);
-  if (seam->waves > 0 && f->history->amplitudes) project_waves(f, seam, projected);
+  if (seam->waves > 0 && f->stage->history.amplitudes) project_waves(f, seam, projected);
   const uint16_t *nodes = view_of(f, seam->own)->nodes;
   for (int k = 0, count = dgm_side_nodes(f->system, seam->own); k < count; k++)
     UNROLLED_FOR (int c = 0; c < 3; c++)
@@ -157,16 +165,16 @@ SIMD_INLINE void prefetch_side(const fields *f, dgm_side side) {
 dgm_ghost_kernel JOIN(dgm_fill_ghosts, DGM_SET);
 
 void JOIN(dgm_fill_ghosts, DGM_SET)(const dgm_system *system, const dgm_cpu_part *parts,
-                                    const dgm_shortcuts *shortcuts, const dgm_stage *stage,
-                                    const dgm_history *history, int32_t first, int32_t end) {
-  const fields f = {system, parts, stage->in, history};
+                                    const dgm_shortcuts *shortcuts, const dgm_seam_stage *stage,
+                                    int32_t first, int32_t end) {
+  const fields f = {system, parts, stage};
   for (const dgm_ghost *ghost = system->ghosts + first; ghost < system->ghosts + end; ghost++) {
     if (ghost + 1 < system->ghosts + end) {
       prefetch_side(&f, system->seams[ghost[1].first_seam].own);
       prefetch_side(&f, system->seams[ghost[1].first_seam].far);
     }
     const dgm_side own = system->seams[ghost->first_seam].own;
-    const cell to = cell_in(&parts[own.shape].vectors[stage->in], ghost->slot);
+    const cell to = cell_in(&parts[own.shape].vectors[stage->vector], ghost->slot);
     for (int32_t s = ghost->first_seam; s < ghost->first_seam + ghost->seam_count; s++)
       add_seam(&f, &system->seams[s], shortcuts->matrices[shortcuts->kind_of[s]],
                s == ghost->first_seam ? cell_of(&f, own) : to, to);

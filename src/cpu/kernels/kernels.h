@@ -56,7 +56,7 @@ typedef double dgm_energy_kernel(const dgm_cpu_part *part, int32_t first, int32_
 
 /* Fills the system's ghosts [first, end) in a stage's input. `parts` is by shape. */
 typedef void dgm_ghost_kernel(const dgm_system *system, const dgm_cpu_part *parts,
-                              const dgm_shortcuts *shortcuts, const dgm_stage *stage,
-                              const dgm_history *history, int32_t first, int32_t end);
+                              const dgm_shortcuts *shortcuts, const dgm_seam_stage *stage,
+                              int32_t first, int32_t end);
 
 #endif

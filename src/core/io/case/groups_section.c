@@ -42,11 +42,23 @@ static dgm_status read_periodic(dgm_reader *reader, const dgm_entry *entry, void
   return dgm_problem_set_periodic(reader->loaded->problem, *(const char **)surface, other);
 }
 
+static dgm_status read_resistance(dgm_reader *reader, const dgm_entry *entry, void *surface) {
+  double ohms;
+  DGM_TRY(dgm_read_quantity(reader, entry, DGM_RESISTANCE, &ohms));
+  return dgm_problem_set_resistance(reader->loaded->problem, *(const char **)surface, ohms);
+}
+
+static dgm_status read_conductor(dgm_reader *reader, const dgm_entry *entry, void *surface) {
+  double sigma;
+  DGM_TRY(dgm_read_quantity(reader, entry, DGM_CONDUCTIVITY, &sigma));
+  return dgm_problem_set_conductor(reader->loaded->problem, *(const char **)surface, sigma);
+}
+
 static dgm_status read_boundary(dgm_reader *reader, const dgm_entry *entry, void *unused) {
   static const char *const words[] = {"none", "pec", "pmc", "absorbing", "pml", NULL};
-  static const dgm_key keys[] = {{.name = "resistance"},
-                                 {.name = "conductor"},
-                                 {"periodic", read_periodic, 0, DGM_REQUIRED},
+  static const dgm_key keys[] = {{"resistance", read_resistance, 0, DGM_ONE_OF},
+                                 {"conductor", read_conductor, 0, DGM_ONE_OF},
+                                 {"periodic", read_periodic, 0, DGM_ONE_OF},
                                  {0}};
   (void)unused;
   const char *surface;

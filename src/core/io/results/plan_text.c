@@ -118,7 +118,7 @@ static void describe_surface(const report *r, int index) {
             covered = choices->boundary_of[side.element][side.face];
   const int entry = given ? given : covered ? covered : choices->boundaries[0];
   say(r, "Surface", "%s, %" PRId64 " faces: %s%s", dgm_group_label(surface).text, surface->count,
-      dgm_boundary_names[entry - 1], origin(given, covered));
+      dgm_name_boundary(&choices->lossy_walls, entry - 1).text, origin(given, covered));
 }
 
 /* A group with nothing of its own shows what its first member ends up with. */
@@ -142,7 +142,8 @@ static void describe_groups(const report *r) {
   for (int g = 0; g < mesh->surface_count && is_listed(r, "Surface", g, mesh->surface_count); g++)
     if (mesh->surfaces[g].count > 0) describe_surface(r, g);
   if (choices->boundaries[0])
-    say(r, "Surface", "default: %s", dgm_boundary_names[choices->boundaries[0] - 1]);
+    say(r, "Surface", "default: %s",
+        dgm_name_boundary(&choices->lossy_walls, choices->boundaries[0] - 1).text);
 }
 
 static phrase waveform_phrase(const dgm_waveform *w) {
@@ -284,7 +285,8 @@ static void describe_outputs(const report *r) {
       spectra->interval, r->problem->sources[0].name);
   if (spectra->horizon.ground != DGM_BOUNDARY_NONE)
     say(r, "", "far fields are those over an endless %s plane facing %s",
-        dgm_boundary_names[spectra->horizon.ground], point(spectra->horizon.up).text);
+        dgm_name_boundary(&r->problem->choices.lossy_walls, spectra->horizon.ground).text,
+        point(spectra->horizon.up).text);
 }
 
 static void describe_solver(const report *r) {
