@@ -99,6 +99,28 @@ static void a_conductor_has_its_resistance_and_reactance_across_the_band(void **
   }
 }
 
+/* The wall of 4 square metres takes all that it does not reflect. */
+static void the_flux_into_a_conductor_is_its_loss(void **state) {
+  (void)state;
+  const double sigma = 0.2, hertz = 0.6 * DGM_C0 / (2 * DGM_PI);
+  const scene s = lit_column(STRAIGHT, 2, &GAUSSIAN, 0);
+  assert_ok(s.context, dgm_problem_set_band(s.problem, hertz / 2, 2 * hertz));
+  assert_ok(s.context, dgm_problem_set_boundary(s.problem, "between", DGM_BOUNDARY_NONE));
+  assert_ok(s.context, dgm_problem_set_conductor(s.problem, NULL, sigma));
+  assert_ok(s.context, dgm_problem_add_flux(s.problem, "loss", "zmin"));
+  assert_ok(s.context,
+            dgm_problem_request_output(s.problem, DGM_OUTPUT_FLUX, 1, &hertz, 0, NULL, 0, NULL));
+  dgm_solver *solver = start_solver(s, path);
+  assert_ok(s.context, dgm_solver_step(solver, steps_for(solver, 30 / DGM_C0)));
+  double row[2];
+  assert_ok(s.context, dgm_solver_get_output(solver, DGM_OUTPUT_FLUX, 1, 2, row));
+  const double complex z = csqrt(I * 0.6 / (sigma * DGM_Z0));
+  const double wanted = 4 * (1 - pow(cabs((1 - z) / (1 + z)), 2)) / (2 * DGM_Z0);
+  assert_near(row[1] / wanted, 1, 2e-3); /* The error of order 2. */
+  dgm_solver_destroy(solver);
+  close_scene(s);
+}
+
 /* Q times the walls' resistance, for the mode (m, 1, 0) of an empty box and a small loss. */
 static double geometry_factor(const double size[3], int m) {
   const double a = size[0], b = size[1], d = size[2];
@@ -186,6 +208,7 @@ int main(int argc, char **argv) {
       cmocka_unit_test(a_resistive_sheet_passes_its_share_between_any_shapes),
       cmocka_unit_test(a_sheet_on_a_change_of_material_passes_its_share),
       cmocka_unit_test(a_conductor_has_its_resistance_and_reactance_across_the_band),
+      cmocka_unit_test(the_flux_into_a_conductor_is_its_loss),
       cmocka_unit_test(lossy_walls_give_a_cavity_its_q),
       cmocka_unit_test(a_sheet_gives_a_cavity_its_q),
       cmocka_unit_test(walls_that_cannot_work_are_refused),
