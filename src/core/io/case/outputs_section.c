@@ -96,7 +96,9 @@ static dgm_status read_flux(dgm_reader *reader, const dgm_entry *entry, void *un
 
 static dgm_status read_fluxes(dgm_reader *reader, const dgm_entry *entry, void *unused) {
   (void)unused;
-  return dgm_read_names(reader, entry, read_flux);
+  DGM_TRY(dgm_read_names(reader, entry, read_flux));
+  return dgm_problem_request_output(reader->loaded->problem, DGM_OUTPUT_FLUX, 0, NULL, 0, NULL, 0,
+                                    NULL);
 }
 
 dgm_status dgm_read_outputs(dgm_reader *reader, const dgm_entry *entry, void *unused) {

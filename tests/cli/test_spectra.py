@@ -1,0 +1,66 @@
+"""The outputs over frequency, from a case file to their tables."""
+
+import math
+import unittest
+from pathlib import Path
+
+from harness import BOX, DgrunTest
+
+RADAR = Path(__file__).resolve().parents[2] / "examples" / "radar.yaml"
+
+ANTENNA = (
+    BOX
+    + """order: 1
+band: [1 GHz, 4 GHz]
+boundaries: {default: absorbing}
+sources: {feed: {dipole: {at: [14, 9, 5], direction: [0, 0, 1]}}}
+outputs:
+"""
+)
+
+
+class Spectra(DgrunTest):
+    def test_the_radar_example_gives_the_echo_that_it_states(self):
+        self.dgrun(str(RADAR), "-o", "out", "--backend", "cpu")
+        self.assertEqual(self.summary("out")["stop_reason"], "settled")
+        header, rows = self.table("out/rcs.csv")
+        self.assertEqual(header, ["frequency", "theta", "phi", "rcs", "rcs_theta", "rcs_phi"])
+        echo = next(row[3] for row in rows if row[:3] == [47.713e6, 180, 0])
+        self.assertAlmostEqual(echo / 11.43, 1, delta=0.01)  # Six elements hold the sphere.
+        header, rows = self.table("out/cross_sections.csv")
+        self.assertEqual(header, ["frequency", "scattering", "absorption", "extinction"])
+        self.assertEqual((len(rows), rows[0][0], rows[-1][0]), (51, 15e6, 85e6))
+
+    def test_an_antenna_gets_its_pattern_and_fluxes_and_may_run_again(self):
+        outputs = "  far_field: {frequencies: 2 GHz, phi: 45 deg}\n  flux: {up: zmax, east: xmax}\n"
+        self.write("case.yaml", ANTENNA + outputs)
+        self.dgrun("case.yaml", "-o", "out")
+        self.dgrun("case.yaml", "-o", "out", "--overwrite")
+        header, rows = self.table("out/far_field.csv")
+        self.assertEqual(
+            header[3:5] + header[7:], ["Etheta.re", "Etheta.im", "directivity", "gain"]
+        )
+        self.assertEqual([row[:3] for row in rows], [[2e9, 5 * i, 45] for i in range(37)])
+        self.assertTrue(all(math.isfinite(value) for row in rows for value in row))
+        header, rows = self.table("out/flux.csv")
+        self.assertEqual(header, ["frequency", "up", "east"])
+        self.assertGreater(min(min(row[1:]) for row in rows), 0)
+
+    def test_bad_requests_name_their_cause(self):
+        for outputs, words in (
+            ("far_field: {frequencies: []}", "the list is empty"),
+            ("far_field: {frequencies: [0]}", "must be positive"),
+            ("far_field: {frequencies: [2]}", "does not excite"),
+            ("far_field: {theta: [1 GHz]}", "use deg"),
+            ("cross_sections: {theta: [0]}", "unknown key"),
+            ("rcs: {}", "needs a plane wave"),
+            ("flux: {up: zmx}", "did you mean"),
+            ("flux: {}", "no surface is given"),
+        ):
+            with self.subTest(outputs):
+                self.write("case.yaml", f"{ANTENNA}  {outputs}\n")
+                self.dgrun("check", "case.yaml", status=2, says=words)
+
+
+if __name__ == "__main__":
+    unittest.main()
