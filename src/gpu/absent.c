@@ -6,8 +6,8 @@ const dgm_mesh_ops *dgm_gpu_mesh_ops(void) { return NULL; }
 
 const dgm_operator_ops *dgm_gpu_operator_ops(void) { return NULL; }
 
-dgm_status dgm_gpu_fold_traces(dgm_context *context, struct dgm_gpu_folder **folder,
-                               const dgm_fold_batch *batch) {
+dgm_status dgm_gpu_fold(dgm_context *context, struct dgm_gpu_folder **folder,
+                        const dgm_fold_batch *batch) {
   (void)folder;
   (void)batch;
   return dgm_fail(context, DGM_ERR_DEVICE, "there is no usable GPU: %s", dgm_gpu_obstacle());
