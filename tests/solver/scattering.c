@@ -122,12 +122,48 @@ static void a_faint_absorber_takes_its_ohmic_loss_from_the_forward_wave(void **s
   rig_destroy(&r);
 }
 
+/* Unit cubes, 3 x 3 x 2, with surface 1 on the square between the middle two. */
+static dgm_mesh *mesh_with_patch(dgm_context *context) {
+  static const int32_t corners[8] = {0, 1, 5, 4, 16, 17, 21, 20}, patch[4] = {21, 22, 26, 25};
+  double xyz[48 * 3];
+  int32_t sizes[18], cubes[18 * 8];
+  for (int i = 0; i < 48 * 3; i++) xyz[i] = i / 3 >> 2 * (i % 3) & 3;
+  for (int i = 0; i < 18 * 8; i++) {
+    const int cube = i / 8;
+    sizes[cube] = 8;
+    cubes[i] = cube % 3 + cube / 3 % 3 * 4 + cube / 9 * 16 + corners[i % 8];
+  }
+  dgm_mesh *mesh;
+  assert_ok(context, dgm_mesh_create_mixed(context, 48, xyz, 18, sizes, cubes, NULL, 1, patch,
+                                           (int32_t[]){1}, 0, &mesh));
+  return mesh;
+}
+
+static void a_faint_sheet_absorbs_only_what_its_current_takes(void **state) {
+  (void)state;
+  dgm_context *context;
+  assert_int_equal(dgm_context_create(&context), DGM_OK);
+  rig r = rig_around(context, mesh_with_patch(context), 3, DGM_BOUNDARY_ABSORBING);
+  const double ohms = 100 * DGM_Z0, frequency = 4e7;
+  assert_ok(context, dgm_problem_set_resistance(r.problem, "1", ohms));
+  assert_ok(context, dgm_problem_set_band(r.problem, 1e7, 7e7));
+  assert_ok(context, dgm_problem_add_plane_wave(r.problem, "light", (double[]){0, 0, 1},
+                                                (double[]){1, 0, 0}, NULL));
+  request(&r, DGM_OUTPUT_CROSS_SECTIONS, 1, &frequency);
+  assert_int_equal(rig_run(&r, options), DGM_STOP_SETTLED);
+  double sections[4];
+  assert_ok(context, dgm_solver_get_output(r.solver, DGM_OUTPUT_CROSS_SECTIONS, 1, 4, sections));
+  assert_near(sections[2] * ohms / DGM_Z0, 1, 0.01); /* It changes the wave by under Z0 / R. */
+  rig_destroy(&r);
+}
+
 int main(int argc, char **argv) {
   options = options_from_arguments(argc, argv);
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_plane_wave_carries_its_power_through_faces_of_every_kind),
       cmocka_unit_test(a_metal_sphere_scatters_as_mie_says),
       cmocka_unit_test(a_faint_absorber_takes_its_ohmic_loss_from_the_forward_wave),
+      cmocka_unit_test(a_faint_sheet_absorbs_only_what_its_current_takes),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -39,7 +39,7 @@ static dgm_status add_taps(dgm_discretisation *d, dgm_side side) {
 static dgm_status add_facet(dgm_discretisation *d, dgm_facet facet, dgm_facets *facets) {
   facet.first_tap = d->whole.system.transform.tap_count;
   DGM_TRY(add_taps(d, facet.own));
-  if (facet.beyond >= 0) DGM_TRY(add_taps(d, facet.far));
+  if (facet.has_far_side) DGM_TRY(add_taps(d, facet.far));
   return DGM_APPEND(d->problem->context, *facets, facet);
 }
 
@@ -49,7 +49,8 @@ static dgm_status add_cell_face(dgm_discretisation *d, const dgm_cell *cell,
       d->references.of[cell->shape]->face_corners[facet.own.view / DGM_VIEWS_PER_FACE];
   facet.beyond = facing->beyond;
   facet.extent = corners == 3 ? TRIANGLE : QUADRILATERAL;
-  if (facet.beyond < 0) return add_facet(d, facet, facets);
+  facet.has_far_side = facing->beyond >= 0 || facing->is_sheet;
+  if (!facet.has_far_side) return add_facet(d, facet, facets);
   /* Half a quadrilateral is viewed from the corner that the cut misses, as in a seam. */
   const bool is_cut = facing->corners != corners;
   if (is_cut) facet.extent = HALF_QUADRILATERAL;
@@ -130,7 +131,7 @@ dgm_status dgm_facet_load(dgm_facet_reader *reader, const dgm_facet *facet) {
   reader->count = rule->count;
   place_points(reader, rule);
   int taps = 0;
-  for (int s = 0; s < (facet->beyond >= 0 ? 2 : 1); s++) {
+  for (int s = 0; s < (facet->has_far_side ? 2 : 1); s++) {
     const dgm_side side = s ? facet->far : facet->own;
     dgm_evaluate_trace(d->references.of[side.shape], side.view, rule, reader->values[s]);
     taps += 2 * view_of(d, side)->node_count;
@@ -161,7 +162,8 @@ static void evaluate_side(const dgm_facet_reader *reader, int side, int point, i
 /* Moves a cell's own trace to the state that the scheme's flux takes on the face. Both sides share
  * that state, it meets a wall's condition, and integrals of it converge faster than of a trace. */
 static void apply_flux(const dgm_coupling *coupling, int outward, const double metric[3],
-                       const double complex far[2][2], double complex own[2][2]) {
+                       const double complex own[2][2], const double complex far[2][2],
+                       double complex state[2][2]) {
   dgm_pair jump[2][2], flux[2][2]; /* [real, imaginary][axis] */
   for (int a = 0; a < 2; a++) {
     const double complex e = far[a][0] - own[a][0], h = far[a][1] - own[a][1];
@@ -172,8 +174,8 @@ static void apply_flux(const dgm_coupling *coupling, int outward, const double m
     dgm_flux(jump[part], metric, (dgm_pair){coupling->central[0], coupling->central[1]},
              (dgm_pair){coupling->penalty[0], coupling->penalty[1]}, flux[part]);
   for (int h = 0; h < 2; h++) {
-    own[0][h] += outward * (flux[0][1][h] + I * flux[1][1][h]);
-    own[1][h] -= outward * (flux[0][0][h] + I * flux[1][0][h]);
+    state[0][h] += outward * (flux[0][1][h] + I * flux[1][1][h]);
+    state[1][h] -= outward * (flux[0][0][h] + I * flux[1][0][h]);
   }
 }
 
@@ -198,24 +200,41 @@ static void apply_skin(const dgm_coupling *coupling, const dgm_lossy_wall *condu
   }
 }
 
+static int32_t material_at(const dgm_discretisation *d, dgm_side side) {
+  return d->assignment.material_of[d->whole.cells[side.shape][side.slot].element];
+}
+
+/* With the far side, and then with no field, which only a resistive sheet adds. */
+static void find_couplings(const dgm_discretisation *d, const dgm_facet *facet,
+                           const dgm_lossy_wall *wall, dgm_coupling couplings[2]) {
+  const int32_t own = material_at(d, facet->own);
+  if (wall && facet->has_far_side)
+    dgm_sheet_couplings(&d->assignment, (int32_t[]){own, material_at(d, facet->far)}, wall,
+                        view_of(d, facet->own), couplings);
+  else
+    couplings[0] = dgm_coupling_of(&d->assignment, own, facet->beyond, view_of(d, facet->own));
+}
+
 void dgm_facet_evaluate(dgm_facet_reader *reader, int frequency) {
+  static const double complex NO_FIELD[2][2];
   const dgm_discretisation *d = &reader->solver->discretisation;
   const dgm_facet *facet = reader->facet;
-  const dgm_view *view = view_of(d, facet->own);
-  const int32_t element = d->whole.cells[facet->own.shape][facet->own.slot].element;
-  const dgm_coupling coupling =
-      dgm_coupling_of(&d->assignment, d->assignment.material_of[element], facet->beyond, view);
+  const int outward = (int)view_of(d, facet->own)->outward;
   const dgm_lossy_wall *wall = dgm_lossy_wall_of(d->assignment.lossy_walls, -facet->beyond);
+  dgm_coupling couplings[2] = {0};
+  find_couplings(d, facet, wall, couplings);
   for (int q = 0; q < reader->count; q++) {
     dgm_facet_point *point = &reader->points[q];
-    double complex far[2][2] = {{0}}, incident[2][2] = {{0}};
-    evaluate_side(reader, 0, q, frequency, point->total);
-    if (facet->beyond >= 0) evaluate_side(reader, 1, q, frequency, far);
+    double complex own[2][2], far[2][2] = {{0}}, incident[2][2] = {{0}};
+    evaluate_side(reader, 0, q, frequency, own);
+    if (facet->has_far_side) evaluate_side(reader, 1, q, frequency, far);
     if (facet->is_open) evaluate_incident(reader->solver, point, frequency, incident);
     for (int k = 0; k < 4; k++) far[k / 2][k % 2] += incident[k / 2][k % 2];
-    apply_flux(&coupling, view->outward, point->metric, far, point->total);
+    memcpy(point->total, own, sizeof own);
+    apply_flux(&couplings[0], outward, point->metric, own, far, point->total);
+    if (wall) apply_flux(&couplings[1], outward, point->metric, own, NO_FIELD, point->total);
     if (wall && wall->conductivity > 0)
-      apply_skin(&coupling, wall, reader->solver->spectra.frequencies.items[frequency],
+      apply_skin(&couplings[0], wall, reader->solver->spectra.frequencies.items[frequency],
                  point->total);
     for (int k = 0; k < 4; k++)
       point->scattered[k / 2][k % 2] = point->total[k / 2][k % 2] - incident[k / 2][k % 2];

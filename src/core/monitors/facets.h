@@ -17,10 +17,11 @@ enum { DGM_EXTENTS = 3 };
 /* A cell's face, or half of it. Its taps are [own, then far][node][axis]. */
 typedef struct dgm_facet {
   dgm_side own, far;
-  int32_t beyond; /* As in dgm_facing; only a material has a far side. */
+  int32_t beyond; /* As in dgm_facing. */
   int64_t first_tap;
   uint8_t extent;
-  int8_t sign;  /* 1 if the surface's normal points out of the cell, else -1. */
+  int8_t sign; /* 1 if the surface's normal points out of the cell, else -1. */
+  bool has_far_side;
   bool is_open; /* What lies beyond it holds only the scattered field. */
 } dgm_facet;
 
