@@ -1,4 +1,4 @@
-// A block takes one ghost at a time. Seams are few, so they work in double precision throughout.
+// A block takes one ghost at a time. Seams work in double precision throughout.
 #include "gpu/launch.cuh"
 #include "gpu/seams.h"
 #include "gpu/view.cuh"
@@ -42,6 +42,20 @@ __device__ void add_waves(const dgm_history &history, int waves, const dgm_ray *
   }
 }
 
+__device__ void find_flux(const dgm_gpu_seams &seams, const dgm_seam &seam,
+                          const dgm_seam_stage &stage, int point, Wide jump[2], Wide flux[2]) {
+  const double *metric = seams.values + seam.metrics + 3 * point;
+  if (seam.rungs > 0) {
+    double e[2] = {jump[0].e, jump[1].e};
+    const double h[2] = {jump[0].h, jump[1].h};
+    dgm_step_ladder(&stage, &seam, seams.values, point, metric, e, h);
+    jump[0].e = e[0], jump[1].e = e[1];
+  }
+  const dgm_coupling &coupling = seam.coupling;
+  dgm_flux(jump, metric, Wide{coupling.central[0], coupling.central[1]},
+           Wide{coupling.penalty[0], coupling.penalty[1]}, flux);
+}
+
 template <class Real>
 __device__ void add_seam(const dgm_gpu_seams &seams, const dgm_seam &seam,
                          const dgm_seam_stage &stage, const dgm_gpu_layout &layout,
@@ -60,27 +74,28 @@ __device__ void add_seam(const dgm_gpu_seams &seams, const dgm_seam &seam,
       ghost[at] = cell[at];
     }
   __syncthreads();
-  for (int q = threadIdx.x; q < seam.points; q += blockDim.x) {
+  const bool is_lit = seam.waves > 0 && stage.history.amplitudes;
+  const bool is_direct = seam.is_direct && !is_lit;
+  for (int q = threadIdx.x; q < (is_direct ? own_nodes : seam.points); q += blockDim.x) {
     Wide jump[2] = {};
-    add_product(1, far_nodes, seams.values + seam.far_values + q * far_nodes, far, jump);
-    add_product(-1, own_nodes, seams.values + seam.own_values + q * own_nodes, own, jump);
-    const double *metric = seams.values + seam.metrics + 3 * q;
-    if (seam.rungs > 0) {
-      double e[2] = {jump[0].e, jump[1].e};
-      const double h[2] = {jump[0].h, jump[1].h};
-      dgm_step_ladder(&stage, &seam, seams.values, q, metric, e, h);
-      jump[0].e = e[0], jump[1].e = e[1];
+    if (is_direct) {
+      jump[0] = far[q][0] - own[q][0], jump[1] = far[q][1] - own[q][1];
+    } else {
+      add_product(1, far_nodes, seams.values + seam.far_values + q * far_nodes, far, jump);
+      add_product(-1, own_nodes, seams.values + seam.own_values + q * own_nodes, own, jump);
     }
-    const dgm_coupling &coupling = seam.coupling;
-    dgm_flux(jump, metric, Wide{coupling.central[0], coupling.central[1]},
-             Wide{coupling.penalty[0], coupling.penalty[1]}, flux[q]);
-    if (stage.history.amplitudes)
+    find_flux(seams, seam, stage, q, jump, flux[q]);
+    if (is_lit)
       add_waves(stage.history, seam.waves, seams.rays + seam.first_ray + q * seam.waves, flux[q]);
   }
   __syncthreads();
   for (int k = threadIdx.x; k < own_nodes; k += blockDim.x) {
     Wide projected[2] = {};
-    add_product(1, seam.points, seams.values + seam.projection + k * seam.points, flux, projected);
+    if (is_direct)
+      projected[0] = flux[k][0], projected[1] = flux[k][1];
+    else
+      add_product(1, seam.points, seams.values + seam.projection + k * seam.points, flux,
+                  projected);
 #pragma unroll
     for (int c = 0; c < 3; c++) {
       Pair<Real> &value = ghost[c * nodes + views[seam.own.view].nodes[k]];

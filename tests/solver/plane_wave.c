@@ -143,6 +143,29 @@ static void steps_keep_their_fourth_order(void **state) {
   close_scene(s);
 }
 
+static void the_hosts_amplitudes_drive_a_wave_as_its_waveform_does(void **state) {
+  (void)state;
+  const scene s = cube((layers){.mix = MIX_HEXES}, 3, DGM_BOUNDARY_ABSORBING, OBLIQUE);
+  const double backwards[3] = {-OBLIQUE.e[0], -OBLIQUE.e[1], -OBLIQUE.e[2]};
+  assert_ok(s.context, dgm_problem_add_plane_wave(s.problem, "host", OBLIQUE.k, backwards,
+                                                  &(dgm_waveform){.kind = DGM_WAVEFORM_HOST}));
+  dgm_solver *solver = start_solver(s, path);
+  dgm_plan plan;
+  assert_ok(s.context, dgm_solver_get_plan(solver, &plan));
+  const double travel = plan.time_step * DGM_C0 / INDEX;
+  for (int step = 0; step * travel < LEAD + 1; step++) {
+    double f[3];
+    for (int k = 0; k < 3; k++)
+      f[k] = AMPLITUDE * exp(-pow(((step + k / 2.0) * travel - LEAD) / WIDTH, 2));
+    assert_ok(s.context, dgm_solver_step_driven(solver, 1, 1, f));
+  }
+  double joules;
+  assert_ok(s.context, dgm_solver_get_energy(solver, &joules));
+  assert_below(joules, 1e-24 * DGM_EPS0); /* The two cancel to rounding. */
+  dgm_solver_destroy(solver);
+  close_scene(s);
+}
+
 static void assert_refused(scene s, const char *words) {
   dgm_solver *solver;
   assert_fails(s.context, dgm_solver_create(s.problem, &path, &solver), DGM_ERR_INPUT, words);
@@ -187,6 +210,7 @@ int main(int argc, char **argv) {
       cmocka_unit_test(a_pml_lets_the_wave_in_and_holds_none_of_it),
       cmocka_unit_test(side_walls_guide_a_wave_onto_a_mirror),
       cmocka_unit_test(steps_keep_their_fourth_order),
+      cmocka_unit_test(the_hosts_amplitudes_drive_a_wave_as_its_waveform_does),
       cmocka_unit_test(a_wave_that_does_not_suit_its_background_is_refused),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

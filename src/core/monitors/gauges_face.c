@@ -65,7 +65,7 @@ static dgm_status fill_trace(builder *b, const contact *c, int side, const doubl
                              const quantity *read, trace *t) {
   const dgm_side *s = &c->sides[side];
   const dgm_reference *r = b->d->references.of[s->shape];
-  const int outward = b->d->references.of[c->sides[0].shape]->views[c->sides[0].view].outward;
+  const double outward = b->d->references.of[c->sides[0].shape]->views[c->sides[0].view].outward;
   *t = (trace){dgm_gauges_include(b->gauges, s->shape, s->slot), &r->views[s->view],
                r->face_nodes[face_of(*s)], NULL};
   DGM_TRY(DGM_NEW(b->d->problem->context, t->weights, t->nodes));

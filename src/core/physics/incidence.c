@@ -89,14 +89,14 @@ static dgm_status sort_face(surroundings *s, dgm_face_link side) {
   if (wall == DGM_BOUNDARY_NONE) return DGM_OK;
   if (wall != DGM_BOUNDARY_ABSORBING && wall != DGM_BOUNDARY_PML)
     return DGM_APPEND(mesh->context, s->walls, side);
-  uint64_t edges[4];
+  uint64_t edges[4] = {0};
   for (int i = edges_of(mesh, side, edges) - 1; i >= 0; i--)
     DGM_TRY(dgm_hash_map_intern(mesh->context, &s->open_edges, edges[i], &(int64_t){0}));
   return DGM_APPEND(mesh->context, s->open, side);
 }
 
 static bool meets_open_face(const surroundings *s, dgm_face_link side) {
-  uint64_t edges[4];
+  uint64_t edges[4] = {0};
   for (int i = edges_of(s->problem->mesh, side, edges) - 1; i >= 0; i--)
     if (dgm_hash_map_get(&s->open_edges, edges[i]) != DGM_ABSENT) return true;
   return false;

@@ -151,7 +151,10 @@ static dgm_status append_seam(builder *b, dgm_side own, dgm_side far, extent on,
   DGM_TRY(find_matrices(b, own, on, &seam.own_values, &seam.projection));
   DGM_TRY(find_matrices(b, far, on, &seam.far_values, &unused));
   DGM_TRY(take_values(b, 3L * seam.points, &seam.metrics));
-  fill_metrics(b, &seam, on, facing->boundary != DGM_BOUNDARY_NONE);
+  const bool is_wall = facing->boundary != DGM_BOUNDARY_NONE;
+  fill_metrics(b, &seam, on, is_wall);
+  seam.is_direct = seam.own_values == seam.far_values && on != HALF_QUADRILATERAL &&
+                   (!is_wall || b->assembly->cells[own.shape][own.slot].is_affine);
   fill_turns(r, &r->views[own.view], seam.turns);
   DGM_TRY(add_rays(b, &seam, on, facing));
   const dgm_lossy_wall *wall =

@@ -104,6 +104,7 @@ typedef struct dgm_ray {
 typedef struct dgm_seam {
   dgm_side own, far;
   int32_t points;
+  bool is_direct; /* With one basis and one metric, the flux may be taken on the coefficients. */
   int64_t own_values, far_values; /* [point][the view's nodes]: a trace's values. */
   int64_t projection;             /* [the own view's nodes][point] */
   int64_t metrics;                /* [point][3] */

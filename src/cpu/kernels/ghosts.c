@@ -111,8 +111,12 @@ static void project_flux(const fields *f, const dgm_seam *seam, const double *sh
   trace traces[2 * DGM_MAX_FACE_NODES], own[DGM_MAX_SEAM_POINTS], jumps[DGM_MAX_SEAM_POINTS];
   const int own_nodes = load_trace(f, seam->own, traces),
             far_nodes = load_trace(f, seam->far, traces + own_nodes);
-  if (shortcut) {
-    multiply(shortcut, own_nodes, own_nodes + far_nodes, traces, projected);
+  if (seam->is_direct || shortcut) {
+    if (seam->is_direct)
+      for (int k = 0; k < own_nodes; k++)
+        projected[k].both = traces[own_nodes + k].both - traces[k].both;
+    else
+      multiply(shortcut, own_nodes, own_nodes + far_nodes, traces, projected);
     find_fluxes(f, seam, 0, own_nodes, projected);
     return;
   }
