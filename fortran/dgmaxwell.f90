@@ -4,6 +4,7 @@ module dgmaxwell
   use dgmaxwell_case
   use dgmaxwell_chunk
   use dgmaxwell_context
+  use dgmaxwell_currents
   use dgmaxwell_driven
   use dgmaxwell_fields
   use dgmaxwell_material
@@ -20,7 +21,7 @@ module dgmaxwell
   use dgmaxwell_unknowns
   use dgmaxwell_walls
   use dgmaxwell_waveform, only: dgm_waveform, DGM_WAVEFORM_PULSE, DGM_WAVEFORM_GAUSSIAN, &
-    DGM_WAVEFORM_SINE, DGM_WAVEFORM_TABLE, DGM_WAVEFORM_HOST
+    DGM_WAVEFORM_SINE, DGM_WAVEFORM_TABLE, DGM_WAVEFORM_HOST, DGM_WAVEFORM_HEIDLER, dgm_heidler
   implicit none
   public
 end module

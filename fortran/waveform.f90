@@ -7,12 +7,17 @@ module dgmaxwell_waveform
   public :: convert_waveform
 
   integer, parameter, public :: DGM_WAVEFORM_PULSE = 0, DGM_WAVEFORM_GAUSSIAN = 1, &
-    DGM_WAVEFORM_SINE = 2, DGM_WAVEFORM_TABLE = 3, DGM_WAVEFORM_HOST = 4
+    DGM_WAVEFORM_SINE = 2, DGM_WAVEFORM_TABLE = 3, DGM_WAVEFORM_HOST = 4, DGM_WAVEFORM_HEIDLER = 5
+
+  type, bind(C), public :: dgm_heidler
+    real(c_double) :: amplitude, rise, decay, n
+  end type
 
   type, public :: dgm_waveform
     integer :: kind = DGM_WAVEFORM_PULSE
     real(c_double) :: amplitude = 1, delay = 0, width = 0, frequency = 0, ramp = 0
     real(c_double), allocatable :: times(:), values(:)
+    type(dgm_heidler), allocatable :: terms(:)
   end type
 
   type, bind(C), public :: waveform_c
@@ -20,6 +25,7 @@ module dgmaxwell_waveform
     real(c_double) :: amplitude = 1, delay = 0, width = 0, frequency = 0, ramp = 0
     integer(c_int64_t) :: count = 0
     type(c_ptr) :: times = c_null_ptr, values = c_null_ptr ! double
+    type(c_ptr) :: terms = c_null_ptr ! dgm_heidler
   end type
 
 contains
@@ -33,6 +39,10 @@ contains
     if (.not. present(waveform)) return
     converted = waveform_c(waveform%kind, waveform%amplitude, waveform%delay, waveform%width, &
       waveform%frequency, waveform%ramp)
+    if (waveform%kind == DGM_WAVEFORM_HEIDLER .and. allocated(waveform%terms)) then
+      converted%count = size(waveform%terms, kind=c_int64_t)
+      if (converted%count > 0) converted%terms = c_loc(waveform%terms)
+    end if
     if (waveform%kind /= DGM_WAVEFORM_TABLE) return
     if (allocated(waveform%times) .and. allocated(waveform%values)) then
       call check_shape(object, 'waveform%values', shape(waveform%values), shape(waveform%times), &

@@ -11,6 +11,7 @@
 
 #include "dgmaxwell/case.h"
 #include "dgmaxwell/context.h"
+#include "dgmaxwell/currents.h"
 #include "dgmaxwell/material.h"
 #include "dgmaxwell/mesh.h"
 #include "dgmaxwell/operator.h"

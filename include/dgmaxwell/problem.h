@@ -36,7 +36,14 @@ typedef enum dgm_waveform_kind {
   /** Values that dgm_solver_step_driven() is given. They peak at about `amplitude` and reach about
    *  `frequency`; either may be 0 if it is not known. */
   DGM_WAVEFORM_HOST = 4,
+  DGM_WAVEFORM_HEIDLER = 5, /**< The sum of `count` terms; zero before t = 0. */
 } dgm_waveform_kind;
+
+/** amplitude x / (1 + x) exp(-t / decay), with x = (t / rise)^n and n at least 1. The amplitude is
+ *  not corrected to be the peak. */
+typedef struct dgm_heidler {
+  double amplitude, rise, decay, n;
+} dgm_heidler;
 
 /** Each kind reads only the members that its description names. */
 typedef struct dgm_waveform {
@@ -44,6 +51,7 @@ typedef struct dgm_waveform {
   double amplitude, delay, width, frequency, ramp;
   int64_t count;
   const double *times, *values;
+  const dgm_heidler *terms;
 } dgm_waveform;
 
 /** How well the mesh resolves the fields at one place. */

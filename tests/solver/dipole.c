@@ -1,16 +1,12 @@
 /* Dipoles in a closed box, where their images give the exact fields. Lengths count in cells. */
 
 #include "core/base/numbers.h"
+#include "support/images.h"
 #include "support/layers.h"
 
-enum { ORDER = 4, PROBES = 3, ROWS = 200, COMPARED_ROWS = 60 };
+enum { ORDER = 4, PROBES = 3, COMPARED_ROWS = 60 };
 
 static dgm_options options;
-
-typedef struct source {
-  double at[3], direction[3];
-  double duration; /* Of its pulse, in cells of travel. Zero for no source. */
-} source;
 
 typedef struct trial {
   layers grid;
@@ -18,7 +14,7 @@ typedef struct trial {
   dgm_material medium;
   dgm_boundary walls;
   int periodic_axes; /* From x on; the others have those walls. */
-  source sources[2];
+  point_source sources[2];
   double probes[PROBES][3];
 } trial;
 
@@ -28,68 +24,15 @@ static const trial plain = {.grid = {.cell = 1, .cells = {3, 3, 5}},
                             .sources = {{{1.43, 1.29, 1.16}, {0.48, 0.6, 0.64}, 9}},
                             .probes = {{0.3, 2.6, 4.5}, {2.7, 0.5, 4.4}, {2.5, 2.8, 4.3}}};
 
-/* The charge moment sin^6 and its first two derivatives, of which the first is the current. */
-static void pulse(double travel, double duration, double moment[3]) {
-  const double rate = DGM_PI / duration, angle = rate * fmin(fmax(travel, 0), duration),
-               sine = sin(angle);
-  moment[0] = pow(sine, 6);
-  moment[1] = 6 * rate * pow(sine, 5) * cos(angle);
-  moment[2] = 6 * rate * rate * pow(sine, 4) * (5 - 6 * sine * sine);
-}
-
-/* Adds E over the medium's impedance, and H, both times the square of a cell. */
-static void add_free_field(const source *s, const double probe[3], double travel,
-                           double fields[2][3]) {
-  double n[3], around[3], p[3];
-  dgm_subtract(probe, s->at, n);
-  const double r = dgm_norm(n);
-  if (r > travel) return;
-  for (int x = 0; x < 3; x++) n[x] /= r;
-  dgm_cross(s->direction, n, around);
-  pulse(travel - r, s->duration, p);
-  for (int x = 0; x < 3; x++) {
-    const double along = n[x] * dgm_dot(n, s->direction);
-    fields[0][x] +=
-        ((p[0] / r + p[1]) / r * (3 * along - s->direction[x]) + p[2] * (along - s->direction[x])) /
-        (4 * DGM_PI * r);
-    fields[1][x] += (p[1] / r + p[2]) * around[x] / (4 * DGM_PI * r);
-  }
-}
-
-static void add_images(const trial *t, const source *s, const double probe[3], double travel,
-                       double fields[2][3]) {
-  const double sides[3] = {t->grid.cells[0], t->grid.cells[1],
-                           t->grid.cells[2] * (1 - t->grid.thinning)};
-  int spans[3];
-  for (int x = 0; x < 3; x++) spans[x] = 2 * (int)(travel / sides[x]) + 3;
-  for (int i = 0; i < spans[0] * spans[1] * spans[2]; i++) {
-    source image = *s;
-    for (int x = 0, rest = i; x < 3; rest /= spans[x++]) {
-      const int box = rest % spans[x] - spans[x] / 2;
-      const bool is_mirrored = box % 2 && x >= t->periodic_axes;
-      image.at[x] = box * sides[x] + (is_mirrored ? sides[x] - s->at[x] : s->at[x]);
-      for (int c = 0; c < 3 && is_mirrored; c++)
-        image.direction[c] *= (c == x) == (t->walls == DGM_BOUNDARY_PEC) ? 1 : -1;
-    }
-    add_free_field(&image, probe, travel, fields);
-  }
-}
-
 static double seconds_per_cell(const trial *t) {
   return t->grid.cell * sqrt(t->medium.eps_r * t->medium.mu_r) / DGM_C0;
 }
 
-static void add_source(scene s, const trial *t, const source *dipole, const char *name) {
-  double times[ROWS], values[ROWS], at[3], moment[3];
-  for (int i = 0; i < ROWS; i++) {
-    const double travel = dipole->duration * i / (ROWS - 1);
-    pulse(travel, dipole->duration, moment);
-    times[i] = travel * seconds_per_cell(t);
-    values[i] = moment[1];
-  }
+static void add_source(scene s, const trial *t, const point_source *dipole, const char *name) {
+  double at[3];
   for (int x = 0; x < 3; x++) at[x] = t->grid.cell * dipole->at[x];
-  const dgm_waveform table = {
-      .kind = DGM_WAVEFORM_TABLE, .count = ROWS, .times = times, .values = values};
+  pulse_samples samples;
+  const dgm_waveform table = tabulate_pulse(dipole->duration, seconds_per_cell(t), &samples);
   assert_ok(s.context, dgm_problem_add_dipole(s.problem, name, at, dipole->direction, &table));
 }
 
@@ -119,10 +62,14 @@ typedef struct tally {
 static void compare_row(const trial *t, const double *row, tally *worst) {
   const double area = t->grid.cell * t->grid.cell;
   const double units[2] = {DGM_Z0 * sqrt(t->medium.mu_r / t->medium.eps_r) / area, 1 / area};
+  const image_box box = {
+      {t->grid.cells[0], t->grid.cells[1], t->grid.cells[2] * (1 - t->grid.thinning)},
+      t->walls,
+      t->periodic_axes};
   for (int p = 0; p < PROBES; p++) {
     double exact[2][3] = {{0}};
     for (int d = 0; d < 2 && t->sources[d].duration > 0; d++)
-      add_images(t, &t->sources[d], t->probes[p], row[0] / seconds_per_cell(t), exact);
+      add_images(&box, &t->sources[d], t->probes[p], row[0] / seconds_per_cell(t), exact);
     for (int f = 0; f < 2; f++) {
       for (int x = 0; x < 3; x++) exact[f][x] *= units[f];
       const double error = dgm_distance(exact[f], row + 1 + 6 * p + 3 * f);
@@ -205,7 +152,7 @@ static void dipole_near_a_corner_has_all_seven_images(void **state) {
 static void overlapping_sources_add_up(void **state) {
   (void)state;
   trial t = plain;
-  t.sources[1] = (source){{1.7, 1.5, 0.9}, {0, -0.8, 0.6}, 11};
+  t.sources[1] = (point_source){{1.7, 1.5, 0.9}, {0, -0.8, 0.6}, 11};
   check_trial(t);
 }
 
@@ -249,7 +196,7 @@ static void dipole_near_or_on_a_periodic_face_reaches_through_it(void **state) {
 static void fields_are_right_in_a_board_of_one_thin_layer(void **state) {
   (void)state;
   trial t = plain;
-  t.sources[0] = (source){{1.43, 1.29, 0.03}, {0.48, 0.6, 0.64}, 9};
+  t.sources[0] = (point_source){{1.43, 1.29, 0.03}, {0.48, 0.6, 0.64}, 9};
   for (int p = 0; p < PROBES; p++) {
     t.probes[p][0] = 0.3 + 1.2 * p;
     t.probes[p][1] = 7.9 - 0.1 * p;

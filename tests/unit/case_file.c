@@ -9,12 +9,15 @@
 #include "core/io/case/text_file.h"
 #include "core/io/hdf5.h"
 #include "core/physics/dipole.h"
+#include "core/physics/line.h"
 #include "core/physics/problem.h"
+#include "core/physics/surface_current.h"
 #include "support/check.h"
 
 #define BOX "mesh: {box: {min: [0, 0, 0], max: [30, 20, 10], cells: [3, 2, 1]}}\nunit: mm\n"
 #define WALLS "boundaries: {default: pec}\n"
 #define DIPOLE "dipole: {at: [10, 1 cm, 5], direction: [0, 0, 2]}"
+#define PATH "path: [[1, 1, 1], [1, 1, 9]]"
 #define SMALL_RUN                                                   \
   BOX WALLS "order: 1\nband: [1 GHz, 9 GHz]\nsources: {s: {" DIPOLE \
             "}}\ntime: {end: 0.4 ns}\n"                             \
@@ -99,6 +102,36 @@ static void every_key_reaches_the_problem_in_si_units(void **state) {
   dgm_case_destroy(loaded);
 }
 
+static void line_and_surface_currents_reach_the_problem_in_si_units(void **state) {
+  dgm_case *loaded;
+  assert_ok(
+      *state,
+      read_case(
+          *state,
+          BOX WALLS
+          "band: [0, 1 GHz]\nsources:\n"
+          "  a:\n    line: {path: [[1, 1, 1], [1, 1, 1], [4, 5, 1]], speed: 0.5 c, decay: 20}\n"
+          "    waveform: {heidler: [{amplitude: 3 kA, rise: 1 us, decay: 9 us, n: 2},\n"
+          "                         {rise: 2 us, decay: 1 ms, n: 10}]}\n"
+          "  b:\n    surface: {on: zmin, direction: [0, 2, 0], kind: magnetic}\n"
+          "    waveform: {sine: {frequency: 7 GHz, amplitude: 2 mV/m}}\n",
+          &loaded));
+  const dgm_problem *p = dgm_case_get_problem(loaded);
+  const dgm_line *line = p->sources[0].layout;
+  assert_true(line->count == 1 && line->speed == DGM_C0 / 2 && line->decay == 0.02);
+  assert_near(line->segments[0].length, 5e-3, 1e-17); /* Rounding. */
+  const dgm_heidler terms[] = {{3e3, 1e-6, 9e-6, 2}, {1, 2e-6, 1e-3, 10}};
+  assert_int_equal(p->sources[0].waveform.count, 2);
+  assert_memory_equal(p->sources[0].waveform.terms, terms, sizeof terms);
+  const dgm_surface_current *sheet = dgm_as_surface_current(&p->sources[1]);
+  assert_true(sheet->is_magnetic && sheet->direction[1] == 1 && sheet->surface->tag == 5);
+  assert_true(p->sources[1].waveform.amplitude == 2e-3);
+  dgm_resolution resolution;
+  assert_ok(*state, dgm_problem_get_resolution(p, &resolution));
+  assert_true(resolution.frequency == 7e9); /* The sine lies above the band. */
+  dgm_case_destroy(loaded);
+}
+
 static void a_wrong_case_names_its_line_and_cause(void **state) {
   static const char *const samples[][2] = {
       {BOX "boundries: {}", "c.yaml:3: unknown key \"boundries\"; did you mean \"boundaries\"?"},
@@ -111,7 +144,6 @@ static void a_wrong_case_names_its_line_and_cause(void **state) {
       {BOX "materials:\n  box: {eps_r: 2,2}", "decimal point and not a comma"},
       {BOX "materials:\n  box: {eps_r: [1, 2]}", "three for the diagonal"},
       {BOX "boundaries:\n  xmn: pec", "c.yaml:4: boundaries: xmn: the mesh has no surface"},
-      {BOX "boundaries: {default: pml}", "pml is not supported in this version"},
       {BOX "boundaries: {default: pec, DEFAULT: pmc}", "repeated"},
       {BOX "boundaries: {xmin: periodic}", "as in {periodic: xmax}"},
       {BOX "boundaries: {default: {periodic: xmax}}", "the default boundary cannot be periodic"},
@@ -126,6 +158,18 @@ static void a_wrong_case_names_its_line_and_cause(void **state) {
        "c.yaml:6: outputs: probes: \"p\""},
       {BOX "outputs: {probes: {p: [1, 1, 99]}}", "outside"},
       {BOX "sources: {s: {dipole: {at: [1, 1, 1]}}}", "dipole: \"direction\" is missing"},
+      {BOX "sources: {s: {line: {path: [[1, 1, 1], [1, 1, 19]]}}}",
+       "leaves the mesh at (0.001, 0.001, 0.01) m"},
+      {BOX "sources: {s: {line: {path: [1, 1, 1]}}}", "path: this is not a list of points"},
+      {BOX "sources: {s: {line: {path: [[1, 1, 1]]}}}", "has 1 point; give at least 2"},
+      {BOX "sources: {s: {line: {path: [[1, 1, 1], [1, 1, 1]]}}}", "are all the same"},
+      {BOX "sources: {s: {line: {" PATH ", speed: 0}}}", "speed: found 0"},
+      {BOX "sources: {s: {line: {" PATH ", decay: 2 us}}}", "is the unit of a time"},
+      {BOX "sources: {s: {line: {" PATH "}, waveform: {heidler: []}}}", "has no terms"},
+      {BOX "sources: {s: {line: {" PATH "}, waveform: {heidler: {rise: 1, decay: 2, n: 0.5}}}}",
+       "n is 0.5"},
+      {BOX "sources: {s: {surface: {on: zmin, direction: [0, 0, 1]}}}", "is normal to surface"},
+      {BOX "sources: {s: {surface: {on: zmn, direction: [1, 0, 0]}}}", "the mesh has no surface"},
       {BOX "waveform: {sine: {frequency: 1}}", "c.yaml:3: waveform: no source uses this"},
       {BOX "sources: {s: {" DIPOLE ", waveform: {table: gone.csv}}}", "gone.csv"},
       {BOX WALLS, "nothing drives the fields"},
@@ -263,6 +307,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(poles_and_tensors_reach_the_problem_in_hertz),
       cmocka_unit_test(every_key_reaches_the_problem_in_si_units),
+      cmocka_unit_test(line_and_surface_currents_reach_the_problem_in_si_units),
       cmocka_unit_test(a_wrong_case_names_its_line_and_cause),
       cmocka_unit_test(null_arguments_are_refused),
       cmocka_unit_test(both_files_hold_every_sample_bit_for_bit),

@@ -242,7 +242,7 @@ static void resolution_follows_the_local_wavelength_and_nearest_source(void **st
 
   assert_ok(s.context, dgm_problem_set_band(s.problem, 0, DGM_C0 / 60));
   assert_ok(s.context, dgm_problem_get_resolution(s.problem, &r));
-  assert_near(r.points_per_wavelength, 3 * 10 / size, 1e-12); /* The ferrite's index is 6. */
+  assert_near(r.points_per_wavelength, 3 * 5 / size, 1e-12); /* The sine's, at an index of 6. */
 
   const double sigma = 1, skin_depth = 1 / sqrt(DGM_PI * r.frequency * DGM_MU0 * sigma);
   assert_ok(s.context, dgm_problem_set_material(s.problem, "below", &(dgm_material){1, 1, sigma}));

@@ -188,6 +188,50 @@ static void bad_waveforms_are_refused_with_their_cause(void **state) {
   dgm_context_destroy(context);
 }
 
+static dgm_waveform heidler_of(int64_t count, const dgm_heidler *terms) {
+  return (dgm_waveform){.kind = DGM_WAVEFORM_HEIDLER, .count = count, .terms = terms};
+}
+
+static void heidler_is_the_sum_of_its_terms_with_no_peak_correction(void **state) {
+  (void)state;
+  const dgm_heidler terms[] = {{10.7e3, 0.25e-6, 2.5e-6, 2}, {6.5e3, 2.1e-6, 230e-6, 10}};
+  const dgm_waveform w = heidler_of(2, terms);
+  double peak = 0;
+  for (int i = 0; i < 2000; i++) {
+    const double t = i * 1e-8, x = pow(t / 0.25e-6, 2), y = pow(t / 2.1e-6, 10);
+    const double exact =
+        10.7e3 * x / (1 + x) * exp(-t / 2.5e-6) + 6.5e3 * y / (1 + y) * exp(-t / 230e-6);
+    assert_near(dgm_waveform_value(&w, t), exact, 1e-10); /* Rounding. */
+    peak = fmax(peak, exact);
+  }
+  assert_near(dgm_waveform_peak(&w) / peak, 1, 1e-4); /* Both are sampled. */
+  assert_true(dgm_waveform_value(&w, -1e-6) == 0 && dgm_waveform_value(&w, 1e-300) == 0);
+  assert_below(dgm_waveform_value(&w, dgm_waveform_end(&w)), 1e-12 * peak);
+}
+
+static double slope_spectrum(const dgm_waveform *w, double frequency, double step) {
+  double complex sum = 0;
+  for (int i = 0; i * step < 10 * w->terms->decay + 2 * w->terms->rise; i++)
+    sum += (dgm_waveform_value(w, (i + 1) * step) - dgm_waveform_value(w, i * step)) *
+           cexp(-2 * I * DGM_PI * frequency * i * step);
+  return cabs(sum);
+}
+
+/* The estimate may be high by a factor of two, but not low by more than 30%. */
+static void heidler_ends_where_the_spectrum_of_its_slope_is_a_tenth(void **state) {
+  (void)state;
+  const dgm_heidler terms[] = {{1, 1, 10, 1},  {1, 1, 10, 2}, {1, 1, 10, 4},
+                               {1, 1, 10, 10}, {1, 1, 1, 2},  {1, 10, 1, 2}};
+  for (size_t i = 0; i < sizeof terms / sizeof *terms; i++) {
+    const dgm_waveform w = heidler_of(1, &terms[i]);
+    double top, peak = 0;
+    assert_int_equal(dgm_waveform_top_frequency(NULL, &w, &top), DGM_OK);
+    for (int k = 0; k < 10; k++) peak = fmax(peak, slope_spectrum(&w, ldexp(top, -k), 0.05 / top));
+    assert_below(slope_spectrum(&w, 1.4 * top, 0.05 / top), 0.1 * peak);
+    assert_between(slope_spectrum(&w, 0.5 * top, 0.05 / top), 0.1 * peak, peak);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(pulse_covers_its_band_and_little_above),
@@ -199,6 +243,8 @@ int main(void) {
       cmocka_unit_test(table_does_not_overshoot_steps_and_is_zero_outside),
       cmocka_unit_test(table_ends_where_only_zeros_follow),
       cmocka_unit_test(spectra_of_a_gaussian_and_of_its_table_end_at_a_tenth),
+      cmocka_unit_test(heidler_is_the_sum_of_its_terms_with_no_peak_correction),
+      cmocka_unit_test(heidler_ends_where_the_spectrum_of_its_slope_is_a_tenth),
       cmocka_unit_test(bad_waveforms_are_refused_with_their_cause),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

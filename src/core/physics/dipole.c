@@ -6,7 +6,6 @@
 #include "core/base/numbers.h"
 #include "core/physics/face.h"
 #include "core/physics/size.h"
-#include "core/physics/spread.h"
 
 /* In element sizes, by order. */
 typedef struct sizing {
@@ -36,54 +35,57 @@ static bool has_products(const dgm_mesh *mesh, const dgm_balls *balls) {
 }
 
 /* Release the balls on failure too. */
-static dgm_status find_balls(const dgm_problem *problem, const dgm_dipole *dipole, dgm_balls *balls,
+static dgm_status find_balls(const dgm_problem *problem, const dgm_site *site, dgm_balls *balls,
                              const sizing **used) {
   *used = &in_tetrahedra;
-  DGM_TRY(dgm_balls_find(problem, &dipole->site, (*used)->reach[problem->order - 1], balls));
+  DGM_TRY(dgm_balls_find(problem, site, (*used)->reach[problem->order - 1], balls));
   if (!has_products(problem->mesh, balls)) return DGM_OK;
   dgm_balls_free(balls);
   *used = &in_products;
-  return dgm_balls_find(problem, &dipole->site, (*used)->reach[problem->order - 1], balls);
+  return dgm_balls_find(problem, site, (*used)->reach[problem->order - 1], balls);
 }
 
-/* In element sizes: the distance beyond which its fields hold to 1%. */
-static dgm_status find_clearance(const dgm_problem *problem, const dgm_dipole *dipole,
-                                 double *sizes) {
+dgm_status dgm_dipole_clearance(const dgm_problem *problem, const dgm_site *site,
+                                dgm_resolution *resolution) {
   dgm_balls balls;
   const sizing *used;
-  const dgm_status status = find_balls(problem, dipole, &balls, &used);
+  const dgm_status status = find_balls(problem, site, &balls, &used);
   bool is_round = true;
   for (int b = 0; b < balls.count; b++) is_round &= balls.items[b].is_round;
-  *sizes = used->clearances[is_round][problem->order - 1];
+  /* The elements at the source set its spread; those at the probe must follow its near field. */
+  resolution->source_clearance =
+      used->clearances[is_round][problem->order - 1] *
+      fmax(dgm_element_size(problem->mesh, site->element), resolution->element_size);
   dgm_balls_free(&balls);
   return status;
 }
 
-static dgm_status add_moments(const dgm_spread *spread, int signal, dgm_excitation *excitation) {
+static dgm_status add_moments(const dgm_spread *spread, const dgm_drive *drive,
+                              dgm_excitation *excitation) {
   for (int64_t m = 0; m < spread->cells.count; m++) {
     const dgm_cell *cell = &spread->cells.items[m];
     const int nodes = spread->references->of[cell->shape]->nodes;
     const double *moments = spread->moments + m * 3 * spread->references->most_nodes;
     bool carries_current = false;
     for (int i = 0; i < 3 * nodes; i++) carries_current |= moments[i] != 0;
-    const dgm_current current = {.element = cell->element, .half = cell->half, .signal = signal};
-    if (carries_current)
+    for (int k = 0; k < drive->count && carries_current; k++) {
+      const dgm_current current = {
+          .element = cell->element, .half = cell->half, .signal = drive->signals[k]};
+      double weighted[3 * DGM_MAX_NODES];
+      for (int i = 0; i < 3 * nodes; i++) weighted[i] = drive->weights[k] * moments[i];
       DGM_TRY(
-          dgm_excitation_add_current(spread->mesh->context, excitation, current, nodes, moments));
+          dgm_excitation_add_current(spread->mesh->context, excitation, current, nodes, weighted));
+    }
   }
   return DGM_OK;
 }
 
-static dgm_status add_ball(const dgm_mesh *mesh, const dgm_references *references,
-                           const dgm_ball *ball, const double moment[3], int signal,
-                           dgm_excitation *excitation) {
-  dgm_spread spread;
-  dgm_status status = dgm_spread_start(mesh, references, ball, &spread);
-  if (status == DGM_OK && !(ball->is_round && dgm_spread_round(&spread, moment)))
-    status = dgm_spread_fitted(&spread, moment);
-  if (status == DGM_OK) status = add_moments(&spread, signal, excitation);
-  dgm_spread_free(&spread);
-  return status;
+static dgm_status add_ball(dgm_spread *spread, const dgm_ball *ball, const double moment[3],
+                           const dgm_drive *drive, dgm_excitation *excitation) {
+  DGM_TRY(dgm_spread_start(spread, ball));
+  if (!(ball->is_round && dgm_spread_round(spread, moment)))
+    DGM_TRY(dgm_spread_fitted(spread, moment));
+  return add_moments(spread, drive, excitation);
 }
 
 /* Its image cancels a current along an electric wall, and one across a magnetic wall. */
@@ -106,34 +108,48 @@ static bool is_cancelled(const dgm_problem *problem, const dgm_dipole *dipole,
   return false;
 }
 
-static void warn_of_place(const dgm_problem *problem, const dgm_source *source,
-                          const dgm_balls *balls) {
-  if (is_cancelled(problem, source->layout, &balls->items[0]))
-    dgm_log(problem->context, DGM_LOG_WARNING,
-            "source \"%.100s\" lies along a pec wall or across a pmc wall, where it radiates "
-            "nothing; turn it, or move it off the wall",
-            source->name);
-  else if (balls->count > 1)
-    dgm_log(problem->context, DGM_LOG_NOTE,
-            "source \"%.100s\" lies on a sheet or between materials, so each of its %d sides takes "
-            "an equal share",
-            source->name, balls->count);
+dgm_status dgm_dipole_spread(const dgm_problem *problem, const dgm_dipole *dipole,
+                             const dgm_drive *drive, dgm_spread *spread, dgm_excitation *excitation,
+                             dgm_placing *placing) {
+  dgm_balls balls;
+  const sizing *used;
+  dgm_status status = find_balls(problem, &dipole->site, &balls, &used);
+  *placing = (dgm_placing){balls.count,
+                           status == DGM_OK && is_cancelled(problem, dipole, &balls.items[0])};
+  for (int b = 0; b < balls.count && status == DGM_OK; b++) {
+    double moment[3];
+    for (int x = 0; x < 3; x++) moment[x] = dipole->direction[x] / balls.count;
+    status = add_ball(spread, &balls.items[b], moment, drive, excitation);
+  }
+  dgm_balls_free(&balls);
+  return status;
+}
+
+void dgm_warn_of_silence(dgm_context *context, const char *source) {
+  dgm_log(context, DGM_LOG_WARNING,
+          "source \"%.100s\" lies along a pec wall or across a pmc wall, where it radiates "
+          "nothing; turn it, or move it off the wall",
+          source);
 }
 
 static dgm_status add_currents(const dgm_problem *problem, const dgm_references *references,
                                int source, dgm_excitation *excitation) {
-  const dgm_dipole *dipole = problem->sources[source].layout;
-  dgm_balls balls;
-  const sizing *used;
-  dgm_status status = find_balls(problem, dipole, &balls, &used);
-  if (status == DGM_OK) warn_of_place(problem, &problem->sources[source], &balls);
-  for (int b = 0; b < balls.count && status == DGM_OK; b++) {
-    double moment[3];
-    for (int x = 0; x < 3; x++) moment[x] = dipole->direction[x] / balls.count;
-    status = add_ball(problem->mesh, references, &balls.items[b], moment, source, excitation);
-  }
-  dgm_balls_free(&balls);
-  return status;
+  dgm_spread spread = {.mesh = problem->mesh, .references = references};
+  dgm_placing placing;
+  const dgm_status status =
+      dgm_dipole_spread(problem, problem->sources[source].layout, &(dgm_drive){1, {source}, {1}},
+                        &spread, excitation, &placing);
+  dgm_spread_free(&spread);
+  DGM_TRY(status);
+  const char *name = problem->sources[source].name;
+  if (placing.is_cancelled)
+    dgm_warn_of_silence(problem->context, name);
+  else if (placing.sides > 1)
+    dgm_log(problem->context, DGM_LOG_NOTE,
+            "source \"%.100s\" lies on a sheet or between materials, so each of its %d sides takes "
+            "an equal share",
+            name, placing.sides);
+  return DGM_OK;
 }
 
 static void describe(const dgm_source *source, char *text, size_t room) {
@@ -149,13 +165,8 @@ static dgm_status approach(const dgm_problem *problem, const dgm_source *source,
   const double distance =
       dgm_periodic_distance(&problem->choices.passages, probe->at, dipole->site.at);
   if (distance >= resolution->source_distance) return DGM_OK;
-  double sizes;
-  DGM_TRY(find_clearance(problem, dipole, &sizes));
   resolution->source_distance = distance;
-  /* The elements at the source set its spread; those at the probe must follow its near field. */
-  resolution->source_clearance =
-      sizes * fmax(dgm_element_size(problem->mesh, dipole->site.element), resolution->element_size);
-  return DGM_OK;
+  return dgm_dipole_clearance(problem, &dipole->site, resolution);
 }
 
 const dgm_source_kind dgm_dipole_kind = {"A m", DGM_Z0, -2, add_currents, describe, approach};

@@ -59,9 +59,16 @@ dgm_status dgm_excitation_add_current(dgm_context *context, dgm_excitation *exci
                                       dgm_current current, int nodes, const double *moments) {
   if (excitation->current_count == excitation->current_capacity)
     DGM_TRY(grow_currents(context, excitation));
-  memcpy(excitation->moments + excitation->current_count * 3 * excitation->most_nodes, moments,
-         sizeof *moments * 3 * nodes);
-  excitation->currents[excitation->current_count++] = current;
+  const uint64_t key = (uint64_t)current.element << 33 | (uint64_t)current.signal << 2 |
+                       (uint64_t)current.half << 1 | current.is_magnetic;
+  int64_t place = excitation->current_count;
+  DGM_TRY(dgm_hash_map_intern(context, &excitation->places, key, &place));
+  double *sums = excitation->moments + place * 3 * excitation->most_nodes;
+  if (place == excitation->current_count) {
+    excitation->currents[excitation->current_count++] = current;
+    memset(sums, 0, sizeof *sums * 3 * nodes);
+  }
+  for (int i = 0; i < 3 * nodes; i++) sums[i] += moments[i];
   return DGM_OK;
 }
 
@@ -76,21 +83,16 @@ static void warn_of_jump(dgm_context *context, const char *name, const dgm_wavef
                                               : "let it rise from zero");
 }
 
-static dgm_status name_source(const dgm_problem *problem, int source, dgm_status status) {
-  if (status != DGM_OK)
-    dgm_prefix_message(problem->context, "source \"%.100s\"", problem->sources[source].name);
-  return status;
-}
-
 static dgm_status add_sources(const dgm_problem *problem, const dgm_references *references,
                               dgm_excitation *excitation) {
   const dgm_source *sources = problem->sources;
   for (int s = 0; s < problem->source_count; s++)
-    DGM_TRY(name_source(
+    DGM_TRY(dgm_name_source(
         problem, s, dgm_excitation_add_signal(problem->context, excitation, &sources[s].waveform)));
   for (int s = 0; s < problem->source_count; s++) {
-    DGM_TRY(
-        name_source(problem, s, sources[s].kind->add_currents(problem, references, s, excitation)));
+    if (sources[s].kind->add_currents)
+      DGM_TRY(dgm_name_source(problem, s,
+                              sources[s].kind->add_currents(problem, references, s, excitation)));
     warn_of_jump(problem->context, sources[s].name, &excitation->signals[s]);
   }
   return DGM_OK;
@@ -111,6 +113,7 @@ dgm_status dgm_excitation_build(const dgm_problem *problem, const dgm_assignment
 void dgm_excitation_free(dgm_excitation *excitation) {
   free(excitation->signals);
   free(excitation->lags);
+  dgm_hash_map_release(&excitation->places);
   free(excitation->currents);
   free(excitation->moments);
   free(excitation->incidence.waves.items);

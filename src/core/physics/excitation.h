@@ -2,6 +2,7 @@
 #ifndef DGM_PHYSICS_EXCITATION_H
 #define DGM_PHYSICS_EXCITATION_H
 
+#include "core/base/hash_map.h"
 #include "core/element/reference.h"
 #include "core/physics/incidence.h"
 #include "core/physics/problem.h"
@@ -27,6 +28,7 @@ typedef struct dgm_excitation {
   double *moments;
   int most_nodes;
   int64_t current_capacity;
+  dgm_hash_map places; /* Of the currents, which all differ. */
   dgm_incidence incidence;
 } dgm_excitation;
 
@@ -44,7 +46,7 @@ dgm_status dgm_excitation_add_signal(dgm_context *context, dgm_excitation *excit
 dgm_status dgm_excitation_add_lagged(dgm_context *context, dgm_excitation *excitation, int source,
                                      double lag);
 
-/* Appends a current and copies its moments [node][component], given its cell's nodes. */
+/* Adds moments [node][component] to a current, which may be new, given its cell's nodes. */
 dgm_status dgm_excitation_add_current(dgm_context *context, dgm_excitation *excitation,
                                       dgm_current current, int nodes, const double *moments);
 

@@ -66,9 +66,14 @@ static bool shorten(const dgm_passages *passages, double gap[3]) {
   return false;
 }
 
+void dgm_periodic_offset(const dgm_passages *passages, const double a[3], const double b[3],
+                         double offset[3]) {
+  dgm_subtract(a, b, offset);
+  while (shorten(passages, offset)) continue;
+}
+
 double dgm_periodic_distance(const dgm_passages *passages, const double a[3], const double b[3]) {
-  double gap[3];
-  dgm_subtract(a, b, gap);
-  while (shorten(passages, gap)) continue;
-  return dgm_norm(gap);
+  double offset[3];
+  dgm_periodic_offset(passages, a, b, offset);
+  return dgm_norm(offset);
 }

@@ -27,7 +27,9 @@ const dgm_passage *dgm_passage_from(const dgm_passages *passages, const dgm_mesh
 dgm_face_link dgm_passages_across(const dgm_passages *passages, const dgm_mesh *mesh,
                                   int32_t element, int face, const double **translation);
 
-/* From a point to the nearest periodic copy of another. */
+/* The shortest a - b among their periodic copies, and its length. */
+void dgm_periodic_offset(const dgm_passages *passages, const double a[3], const double b[3],
+                         double offset[3]);
 double dgm_periodic_distance(const dgm_passages *passages, const double a[3], const double b[3]);
 
 #endif

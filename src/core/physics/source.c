@@ -35,6 +35,12 @@ void dgm_source_free(dgm_source *source) {
   dgm_waveform_free(&source->waveform);
 }
 
+dgm_status dgm_name_source(const dgm_problem *problem, int source, dgm_status status) {
+  if (status != DGM_OK)
+    dgm_prefix_message(problem->context, "source \"%.100s\"", problem->sources[source].name);
+  return status;
+}
+
 static dgm_status append(dgm_problem *problem, const char *name, const dgm_waveform *waveform,
                          dgm_source *source) {
   dgm_context *context = problem->context;

@@ -18,7 +18,8 @@ typedef struct dgm_source_kind {
   /* A unit of the waveform makes fields of about ohms * length^length_power V/m. */
   double ohms;
   int length_power;
-  /* Appends its currents. The excitation's signal of the same index is its waveform. */
+  /* Appends its currents. The excitation's signal of the same index is its waveform. NULL if it
+   * acts through the flux. */
   dgm_status (*add_currents)(const dgm_problem *problem, const struct dgm_references *references,
                              int source, struct dgm_excitation *excitation);
   void (*describe)(const dgm_source *source, char *text, size_t room);
@@ -44,6 +45,9 @@ dgm_status dgm_problem_add_source(dgm_problem *problem, const char *name,
                                   const dgm_source_kind *kind, dgm_layout_fn *lay_out,
                                   const void *arguments, const dgm_waveform *waveform);
 void dgm_source_free(dgm_source *source);
+
+/* Passes a status on, with the source's name before the message of a failure. */
+dgm_status dgm_name_source(const dgm_problem *problem, int source, dgm_status status);
 
 /* Of the band and of the sources' spectra; zero if neither is known. */
 double dgm_problem_top_frequency(const dgm_problem *problem);

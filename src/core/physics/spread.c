@@ -32,6 +32,9 @@ static dgm_status make_rule(dgm_spread *spread, dgm_shape shape) {
   spread->capacity = (int)dgm_max(spread->capacity, rule->count);
   DGM_TRY(DGM_NEW(spread->mesh->context, rule->points, rule->count));
   DGM_TRY(DGM_NEW(spread->mesh->context, rule->weights, rule->count));
+  const dgm_reference *reference = spread->references->of[shape];
+  DGM_TRY(DGM_NEW(spread->mesh->context, spread->bases[shape],
+                  (int64_t)rule->count * reference->nodes));
   for (int q = 0; q < rule->count; q++) {
     double weight = 1;
     for (int d = 0, rest = q; d < 3; d++, rest /= n) {
@@ -39,13 +42,19 @@ static dgm_status make_rule(dgm_spread *spread, dgm_shape shape) {
       weight *= weights[rest % n];
     }
     rule->weights[q] = weight * dgm_shape_collapse(shape, rule->points[q]);
+    dgm_reference_evaluate(reference, rule->points[q],
+                           spread->bases[shape] + (int64_t)q * reference->nodes);
   }
   return dgm_tabulate(spread->mesh, shape, rule->count, rule->points, &spread->at_points[shape]);
 }
 
-dgm_status dgm_spread_start(const dgm_mesh *mesh, const dgm_references *references,
-                            const dgm_ball *ball, dgm_spread *spread) {
-  *spread = (dgm_spread){.mesh = mesh, .references = references, .ball = ball};
+dgm_status dgm_spread_start(dgm_spread *spread, const dgm_ball *ball) {
+  free(spread->samples);
+  free(spread->moments);
+  spread->samples = NULL;
+  spread->moments = NULL;
+  spread->cells.count = spread->pieces.count = 0;
+  spread->ball = ball;
   dgm_hash_map known = {0};
   dgm_status status = DGM_OK;
   for (int64_t m = 0; m < ball->members.count && status == DGM_OK; m++)
@@ -55,14 +64,16 @@ dgm_status dgm_spread_start(const dgm_mesh *mesh, const dgm_references *referenc
   for (int64_t c = 0; c < spread->cells.count; c++)
     if (spread->rules[spread->cells.items[c].shape].count == 0)
       DGM_TRY(make_rule(spread, spread->cells.items[c].shape));
-  DGM_TRY(DGM_NEW(mesh->context, spread->samples, spread->capacity));
-  return DGM_NEW(mesh->context, spread->moments, spread->cells.count * 3 * references->most_nodes);
+  DGM_TRY(DGM_NEW(spread->mesh->context, spread->samples, spread->capacity));
+  return DGM_NEW(spread->mesh->context, spread->moments,
+                 spread->cells.count * 3 * spread->references->most_nodes);
 }
 
 void dgm_spread_free(dgm_spread *spread) {
   for (int shape = 0; shape < DGM_CELL_SHAPES; shape++) {
     dgm_rule_free(&spread->rules[shape]);
     dgm_tabulation_free(&spread->at_points[shape]);
+    free(spread->bases[shape]);
   }
   free(spread->cells.items);
   free(spread->pieces.items);
@@ -71,7 +82,7 @@ void dgm_spread_free(dgm_spread *spread) {
 }
 
 int dgm_spread_sample(dgm_spread *spread, int64_t piece) {
-  const double *centre = spread->pieces.items[piece].centre, radius = spread->ball->radius;
+  const double *centre = spread->pieces.items[piece].centre, per_radius = 1 / spread->ball->radius;
   const dgm_cell *cell = &spread->cells.items[spread->pieces.items[piece].cell];
   const dgm_rule *rule = &spread->rules[cell->shape];
   dgm_cell_map map;
@@ -79,11 +90,13 @@ int dgm_spread_sample(dgm_spread *spread, int64_t piece) {
   int count = 0;
   for (int q = 0; q < rule->count; q++) {
     const dgm_chart chart = dgm_cell_chart_at(&map, &spread->at_points[cell->shape], q);
-    dgm_sample s = {.volume = rule->weights[q] * fabs(chart.det) / (radius * radius * radius)};
-    memcpy(s.r, rule->points[q], sizeof s.r);
-    memcpy(s.duals, chart.duals, sizeof s.duals);
-    for (int x = 0; x < 3; x++) s.offset[x] = (chart.point[x] - centre[x]) / radius;
-    if (dgm_dot(s.offset, s.offset) < 1) spread->samples[count++] = s;
+    dgm_sample *s = &spread->samples[count];
+    for (int x = 0; x < 3; x++) s->offset[x] = (chart.point[x] - centre[x]) * per_radius;
+    if (dgm_dot(s->offset, s->offset) >= 1) continue;
+    s->volume = rule->weights[q] * fabs(chart.det) * per_radius * per_radius * per_radius;
+    s->basis = spread->bases[cell->shape] + (int64_t)q * spread->references->of[cell->shape]->nodes;
+    memcpy(s->duals, chart.duals, sizeof s->duals);
+    count++;
   }
   return count;
 }
@@ -92,21 +105,22 @@ void dgm_spread_add(dgm_spread *spread, int64_t piece, const dgm_sample *at,
                     const double moment[3]) {
   const int64_t cell = spread->pieces.items[piece].cell;
   const dgm_reference *reference = spread->references->of[spread->cells.items[cell].shape];
-  double values[DGM_MAX_NODES], along[3];
-  double *moments = spread->moments + cell * 3 * spread->references->most_nodes;
-  dgm_reference_evaluate(reference, at->r, values);
+  double along[3];
+  double *restrict moments = spread->moments + cell * 3 * spread->references->most_nodes;
   for (int c = 0; c < 3; c++) along[c] = dgm_dot(at->duals[c], moment);
   for (int i = 0; i < reference->nodes; i++)
-    for (int c = 0; c < 3; c++) *moments++ += along[c] * values[i];
+    for (int c = 0; c < 3; c++) *moments++ += along[c] * at->basis[i];
 }
 
 void dgm_spread_add_point(dgm_spread *spread, const double moment[3]) {
-  dgm_sample at = {0};
-  const dgm_cell cell = dgm_cell_at(spread->mesh, spread->cells.items[0].element,
-                                    spread->pieces.items[0].centre, at.r);
+  double r[3], basis[DGM_MAX_NODES];
+  dgm_sample at = {.basis = basis};
+  const dgm_cell cell =
+      dgm_cell_at(spread->mesh, spread->cells.items[0].element, spread->pieces.items[0].centre, r);
+  dgm_reference_evaluate(spread->references->of[cell.shape], r, basis);
   dgm_cell_map map;
   dgm_cell_map_load(&map, spread->mesh, &cell);
-  const dgm_chart chart = dgm_cell_chart(&map, at.r);
+  const dgm_chart chart = dgm_cell_chart(&map, r);
   memcpy(at.duals, chart.duals, sizeof at.duals);
   dgm_spread_add(spread, cell.half, &at, moment);
 }

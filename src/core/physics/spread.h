@@ -10,8 +10,9 @@ enum { DGM_BELL_POWER = 8 }; /* The densities fall off as (1 - r^2) to this powe
 
 /* A quadrature point. Lengths count in radii. */
 typedef struct dgm_sample {
-  double r[3], duals[3][3]; /* As in dgm_chart. */
-  double offset[3];         /* From the centre. */
+  const double *basis; /* The value of each function of the cell. */
+  double duals[3][3];  /* As in dgm_chart. */
+  double offset[3];    /* From the centre. */
   double volume;
 } dgm_sample;
 
@@ -21,7 +22,8 @@ typedef struct dgm_piece {
   const double *centre;
 } dgm_piece;
 
-/* The quadrature of a ball, a piece at a time, and the moments that it adds up. */
+/* The quadrature of a ball, a piece at a time, and the moments that it adds up. Start with only
+ * the first two members set; the rules are then kept from one ball to the next. */
 typedef struct dgm_spread {
   const dgm_mesh *mesh;
   const dgm_references *references;
@@ -31,14 +33,14 @@ typedef struct dgm_spread {
   DGM_LIST(dgm_piece) pieces;
   dgm_rule rules[DGM_CELL_SHAPES];
   dgm_tabulation at_points[DGM_CELL_SHAPES];
+  double *bases[DGM_CELL_SHAPES]; /* [point][node] */
   int capacity;
   dgm_sample *samples; /* [capacity] */
   double *moments;     /* [cell], as in dgm_excitation. */
 } dgm_spread;
 
-/* Release the result with dgm_spread_free(), on failure too. */
-dgm_status dgm_spread_start(const dgm_mesh *mesh, const dgm_references *references,
-                            const dgm_ball *ball, dgm_spread *spread);
+/* Turns to a ball, with no moments yet. Call dgm_spread_free() after the last, or a failure. */
+dgm_status dgm_spread_start(dgm_spread *spread, const dgm_ball *ball);
 void dgm_spread_free(dgm_spread *spread);
 
 /* Fills `samples` with one piece's points inside the ball, and returns their number. */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/base/numbers.h"
+#include "core/physics/heidler.h"
 #include "core/physics/table.h"
 
 /* The pulse is a sine that is odd about `delay`, so that it leaves no charge, under the envelope
@@ -54,6 +55,22 @@ static dgm_status check_table(dgm_context *context, const dgm_waveform *w) {
   return DGM_OK;
 }
 
+static dgm_status check_heidler(dgm_context *context, const dgm_waveform *w) {
+  if (w->count < 1 || !w->terms)
+    return dgm_fail(context, DGM_ERR_INPUT, "the Heidler waveform has no terms; give at least 1");
+  for (const dgm_heidler *h = w->terms; h < w->terms + w->count; h++) {
+    DGM_TRY(check_finite(context, "amplitude", h->amplitude));
+    DGM_TRY(check_positive(context, "rise", h->rise, false));
+    DGM_TRY(check_positive(context, "decay", h->decay, false));
+    DGM_TRY(check_finite(context, "n", h->n));
+    if (h->n < 1)
+      return dgm_fail(context, DGM_ERR_INPUT,
+                      "the waveform's n is %g, which starts with an infinite slope; give 1 or more",
+                      h->n);
+  }
+  return DGM_OK;
+}
+
 static dgm_status check(dgm_context *context, const dgm_waveform *w) {
   switch (w->kind) {
     case DGM_WAVEFORM_PULSE: break;
@@ -70,6 +87,7 @@ static dgm_status check(dgm_context *context, const dgm_waveform *w) {
       DGM_TRY(check_positive(context, "frequency", w->frequency, true));
       break;
     case DGM_WAVEFORM_TABLE: return check_table(context, w);
+    case DGM_WAVEFORM_HEIDLER: return check_heidler(context, w);
     default:
       return dgm_fail(context, DGM_ERR_INPUT,
                       "%d is not a kind of waveform; use a DGM_WAVEFORM constant", (int)w->kind);
@@ -80,21 +98,27 @@ static dgm_status check(dgm_context *context, const dgm_waveform *w) {
 dgm_status dgm_waveform_copy(dgm_context *context, const dgm_waveform *given, dgm_waveform *copy) {
   DGM_TRY(check(context, given));
   double *table = NULL;
-  const int64_t count = given->kind == DGM_WAVEFORM_TABLE ? given->count : 0;
-  if (count > 0) {
+  dgm_heidler *terms = NULL;
+  const int64_t count = given->count;
+  if (given->kind == DGM_WAVEFORM_TABLE) {
     DGM_TRY(DGM_NEW(context, table, 2 * count));
     memcpy(table, given->times, sizeof *table * count);
     memcpy(table + count, given->values, sizeof *table * count);
+  } else if (given->kind == DGM_WAVEFORM_HEIDLER) {
+    DGM_TRY(DGM_NEW(context, terms, count));
+    memcpy(terms, given->terms, sizeof *terms * count);
   }
   *copy = *given;
-  copy->count = count;
+  copy->count = table || terms ? count : 0;
   copy->times = table;
   copy->values = table ? table + count : NULL;
+  copy->terms = terms;
   return DGM_OK;
 }
 
 void dgm_waveform_free(dgm_waveform *waveform) {
   free((void *)waveform->times);
+  free((void *)waveform->terms);
   *waveform = (dgm_waveform){0};
 }
 
@@ -146,12 +170,14 @@ double dgm_waveform_value(const dgm_waveform *waveform, double time) {
     case DGM_WAVEFORM_SINE:
       return w->amplitude * ramp_value(time, w->ramp) * sin(2 * DGM_PI * w->frequency * time);
     case DGM_WAVEFORM_TABLE: return dgm_table_value(w->count, w->times, w->values, time);
+    case DGM_WAVEFORM_HEIDLER: return dgm_heidler_value(w, time);
     case DGM_WAVEFORM_HOST: break;
   }
   return 0;
 }
 
 double dgm_waveform_peak(const dgm_waveform *waveform) {
+  if (waveform->kind == DGM_WAVEFORM_HEIDLER) return dgm_heidler_peak(waveform);
   if (waveform->kind != DGM_WAVEFORM_TABLE) return fabs(waveform->amplitude);
   double peak = 0;
   for (int64_t i = 0; i < waveform->count; i++) peak = fmax(peak, fabs(waveform->values[i]));
@@ -171,6 +197,7 @@ double dgm_waveform_end(const dgm_waveform *waveform) {
     case DGM_WAVEFORM_PULSE: return 2 * waveform->delay;
     case DGM_WAVEFORM_GAUSSIAN: return waveform->delay + gaussian_reach * waveform->width;
     case DGM_WAVEFORM_TABLE: return table_end(waveform);
+    case DGM_WAVEFORM_HEIDLER: return pulse_depth * dgm_heidler_longest_decay(waveform);
     case DGM_WAVEFORM_SINE:
     case DGM_WAVEFORM_HOST: break;
   }
@@ -193,6 +220,7 @@ dgm_status dgm_waveform_top_frequency(dgm_context *context, const dgm_waveform *
     case DGM_WAVEFORM_GAUSSIAN: *hertz = w->frequency + gaussian_tenth / (DGM_PI * w->width); break;
     case DGM_WAVEFORM_HOST:
     case DGM_WAVEFORM_SINE: *hertz = w->frequency; break;
+    case DGM_WAVEFORM_HEIDLER: *hertz = dgm_heidler_top_frequency(w); break;
     case DGM_WAVEFORM_TABLE:
       return dgm_table_top_frequency(context, w->count, w->times, w->values, hertz);
   }

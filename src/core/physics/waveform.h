@@ -5,7 +5,7 @@
 #include "core/base/context.h"
 #include "dgmaxwell/problem.h"
 
-/* Checks a user's waveform and copies it with its table. Release it with dgm_waveform_free(). */
+/* Checks a user's waveform and copies it with its arrays. Release it with dgm_waveform_free(). */
 dgm_status dgm_waveform_copy(dgm_context *context, const dgm_waveform *given, dgm_waveform *copy);
 void dgm_waveform_free(dgm_waveform *waveform);
 

@@ -6,6 +6,7 @@
 #include "core/base/numbers.h"
 #include "core/base/sort.h"
 #include "core/scheme/scalar.h"
+#include "core/scheme/surface_currents.h"
 
 static dgm_shape shape_of(const dgm_discretisation *d, const dgm_current *current) {
   return dgm_cell_shape(dgm_mesh_block_of(d->problem->mesh, current->element)->shape);
@@ -71,6 +72,7 @@ static dgm_status fill_part(dgm_discretisation *d, dgm_shape shape, dgm_keyed *b
 }
 
 dgm_status dgm_fill_source_terms(dgm_discretisation *discretisation) {
+  DGM_TRY(dgm_add_surface_currents(discretisation));
   discretisation->whole.system.signal_count = discretisation->excitation.signal_count;
   dgm_keyed *by_slot;
   dgm_status status =

@@ -19,32 +19,18 @@ typedef struct draft {
   dgm_measured_index *table;
 } draft;
 
-static bool is_list(const yaml_node_t *node) { return node->type == YAML_SEQUENCE_NODE; }
-
-static int length_of(const yaml_node_t *list) {
-  return (int)(list->data.sequence.items.top - list->data.sequence.items.start);
-}
-
-static dgm_entry item_of(const dgm_reader *reader, const dgm_entry *list, int64_t index) {
-  dgm_entry item = *list;
-  item.value =
-      dgm_document_node(&reader->loaded->document, list->value->data.sequence.items.start[index]);
-  item.line = (int)item.value->start_mark.line + 1;
-  return item;
-}
-
 static dgm_status read_property(dgm_reader *reader, const dgm_entry *entry, dgm_quantity quantity,
                                 property *p) {
-  if (!is_list(entry->value)) return dgm_read_quantity(reader, entry, quantity, &p->number);
-  if (length_of(entry->value) != 3)
+  if (!dgm_is_list(entry->value)) return dgm_read_quantity(reader, entry, quantity, &p->number);
+  if (dgm_list_length(entry->value) != 3)
     return dgm_fail(reader->context, DGM_ERR_INPUT,
                     "the list has %d entries; give a number, three for the diagonal as in [2, 2, "
                     "3], or three rows as in [[2, 1, 0], [1, 2, 0], [0, 0, 3]]",
-                    length_of(entry->value));
+                    dgm_list_length(entry->value));
   p->given = p->tensor;
-  const bool has_rows = is_list(item_of(reader, entry, 0).value);
+  const bool has_rows = dgm_is_list(dgm_list_item(reader, entry, 0).value);
   for (int64_t i = 0; i < 3; i++) {
-    const dgm_entry item = item_of(reader, entry, i);
+    const dgm_entry item = dgm_list_item(reader, entry, i);
     DGM_TRY(has_rows ? dgm_read_quantities(reader, &item, quantity, 3, p->tensor + 3 * i)
                      : dgm_read_quantity(reader, &item, quantity, p->tensor + 4 * i));
   }
@@ -66,12 +52,12 @@ static dgm_status read_pure(dgm_reader *reader, const dgm_entry *entry, void *ta
 /* A single pole needs no brackets. */
 static dgm_status read_poles(dgm_reader *reader, const dgm_entry *entry, const dgm_key *keys,
                              size_t size, void *poles, int *count) {
-  *count = is_list(entry->value) ? length_of(entry->value) : 1;
+  *count = dgm_is_list(entry->value) ? dgm_list_length(entry->value) : 1;
   if (*count > DGM_MAX_POLES)
     return dgm_fail(reader->context, DGM_ERR_INPUT, "the list has %d poles; give at most %d",
                     *count, DGM_MAX_POLES);
   for (int i = 0; i < *count; i++) {
-    const dgm_entry item = is_list(entry->value) ? item_of(reader, entry, i) : *entry;
+    const dgm_entry item = dgm_is_list(entry->value) ? dgm_list_item(reader, entry, i) : *entry;
     DGM_TRY(dgm_read_keys(reader, &item, keys, (char *)poles + i * size));
   }
   return DGM_OK;

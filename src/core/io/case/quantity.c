@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/base/numbers.h"
 #include "core/io/case/words.h"
 #include "dgmaxwell/case.h"
 
@@ -20,6 +21,9 @@ static const struct {
     [DGM_FIELD_STRENGTH] = {"a field strength", "use V/m, mV/m or kV/m"},
     [DGM_RESISTANCE] = {"a resistance per square", "use ohm, mohm or kohm"},
     [DGM_CURRENT_MOMENT] = {"a current moment", "use A m, mA m or kA m"},
+    [DGM_CURRENT] = {"a current", "use A, mA or kA"},
+    [DGM_SHEET_CURRENT] = {"a surface current", "use A/m, mA/m or kA/m"},
+    [DGM_SPEED] = {"a speed", "use m/s, km/s, m/us or c"},
 };
 
 /* Only the prefixes that make sense, so that a slip such as mHz or Mm is caught. */
@@ -46,6 +50,12 @@ static const struct {
     {"A.m", "pnumk", DGM_CURRENT_MOMENT, {1, 0}},
     {"A·m", "pnumk", DGM_CURRENT_MOMENT, {1, 0}},
     {"Am", "pnumk", DGM_CURRENT_MOMENT, {1, 0}},
+    {"A", "pnumk", DGM_CURRENT, {1, 0}},
+    {"A/m", "pnumk", DGM_SHEET_CURRENT, {1, 0}},
+    {"m/s", "k", DGM_SPEED, {1, 0}},
+    {"m/us", "", DGM_SPEED, {1, 6}},
+    {"m/\u00b5s", "", DGM_SPEED, {1, 6}},
+    {"c", "", DGM_SPEED, {DGM_C0, 0}},
 };
 
 static const char prefix_letters[] = "afpnumckMGTP";

@@ -14,6 +14,9 @@ typedef enum dgm_quantity {
   DGM_FIELD_STRENGTH,
   DGM_RESISTANCE,
   DGM_CURRENT_MOMENT,
+  DGM_CURRENT,
+  DGM_SHEET_CURRENT,
+  DGM_SPEED,
 } dgm_quantity;
 
 /* factor * 10^power SI units. The power joins a number's exponent, so 2.4 GHz is exactly 2.4e9. */

@@ -57,6 +57,21 @@ dgm_status dgm_read_word(dgm_reader *reader, const dgm_entry *entry, const char 
 
 dgm_status dgm_fail_unsupported(dgm_reader *reader, const char *what);
 
+static inline bool dgm_is_list(const yaml_node_t *node) { return node->type == YAML_SEQUENCE_NODE; }
+
+static inline int dgm_list_length(const yaml_node_t *list) {
+  return (int)(list->data.sequence.items.top - list->data.sequence.items.start);
+}
+
+static inline dgm_entry dgm_list_item(const dgm_reader *reader, const dgm_entry *list,
+                                      int64_t index) {
+  dgm_entry item = *list;
+  item.value =
+      dgm_document_node(&reader->loaded->document, list->value->data.sequence.items.start[index]);
+  item.line = (int)item.value->start_mark.line + 1;
+  return item;
+}
+
 /* Values; `what` says what is wanted, as in "a path". */
 dgm_status dgm_read_text(dgm_reader *reader, const dgm_entry *entry, const char *what,
                          const char **text);

@@ -9,6 +9,7 @@
 #include "core/base/numbers.h"
 #include "core/io/results/material_text.h"
 #include "core/physics/groups.h"
+#include "core/physics/heidler.h"
 #include "core/physics/material.h"
 #include "core/physics/waveform.h"
 #include "core/stepping/solver.h"
@@ -163,6 +164,11 @@ static phrase waveform_phrase(const dgm_waveform *w) {
                with_prefix(w->ramp, "s").text);
       break;
     case DGM_WAVEFORM_HOST: snprintf(p.text, sizeof p.text, "amplitudes from the host"); break;
+    case DGM_WAVEFORM_HEIDLER:
+      snprintf(p.text, sizeof p.text, "Heidler function with rise %.20s, decay %.20s and n %g%s",
+               with_prefix(w->terms->rise, "s").text, with_prefix(w->terms->decay, "s").text,
+               w->terms->n, w->count > 1 ? ", and further terms" : "");
+      break;
     case DGM_WAVEFORM_TABLE:
       snprintf(p.text, sizeof p.text, "table of %" PRId64 " rows up to %.20s", w->count,
                with_prefix(w->times[w->count - 1], "s").text);
@@ -178,6 +184,7 @@ static double onset(const dgm_waveform *w) {
     case DGM_WAVEFORM_GAUSSIAN: return w->delay - 2.15 * w->width;
     case DGM_WAVEFORM_SINE: return fmax(0.06 * w->ramp, 1.5e-3 / w->frequency);
     case DGM_WAVEFORM_HOST: return 0;
+    case DGM_WAVEFORM_HEIDLER: return dgm_heidler_onset(w);
     case DGM_WAVEFORM_TABLE: break;
   }
   const double level = 0.01 * dgm_waveform_peak(w);
