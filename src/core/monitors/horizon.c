@@ -130,6 +130,13 @@ static dgm_status measure_open_face(search *s, dgm_face_link face) {
   return DGM_OK;
 }
 
+static double bounding_radius(const search *s) {
+  double min[3], max[3], middle[3];
+  dgm_mesh_extent(s->mesh, min, max);
+  for (int x = 0; x < 3; x++) middle[x] = (min[x] + max[x]) / 2 - s->horizon->origin[x];
+  return dgm_distance(min, max) / 2 + fabs(dgm_dot(middle, s->horizon->up));
+}
+
 static dgm_status find(search *s) {
   dgm_context *context = s->mesh->context;
   const dgm_assignment *assignment = &s->d->assignment;
@@ -150,6 +157,7 @@ static dgm_status find(search *s) {
   const dgm_material *background = &assignment->materials[assignment->material_of[s->first_open]];
   s->horizon->index = sqrt(background->eps_r * background->mu_r);
   s->horizon->impedance = sqrt(background->mu_r / background->eps_r);
+  s->horizon->radius = bounding_radius(s) * dgm_mesh_metres(s->mesh);
   for (int x = 0; x < 3; x++) s->horizon->origin[x] *= dgm_mesh_metres(s->mesh);
   return DGM_OK;
 }

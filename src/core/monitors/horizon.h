@@ -6,6 +6,7 @@
 
 typedef struct dgm_horizon {
   double index, impedance; /* Of the background, relative to vacuum. */
+  double radius;           /* In metres, of a sphere that holds it and its image. */
   /* The wall that closes it and goes on for ever, if it is not DGM_BOUNDARY_NONE. */
   dgm_boundary ground;
   double origin[3], up[3]; /* A point of the ground in metres, and its unit normal. */

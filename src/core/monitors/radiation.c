@@ -15,7 +15,23 @@ dgm_bearing dgm_bearing_at(double theta, double phi) {
   const double t = theta * DGM_PI / 180, p = phi * DGM_PI / 180;
   return (dgm_bearing){{sin(t) * cos(p), sin(t) * sin(p), cos(t)},
                        {cos(t) * cos(p), cos(t) * sin(p), -sin(t)},
-                       {-sin(p), cos(p), 0}};
+                       {-sin(p), cos(p), 0},
+                       0};
+}
+
+int dgm_rule_of_bearings(const dgm_horizon *horizon, double frequency, dgm_bearing *bearings) {
+  const double size = dgm_wavenumber(horizon, frequency) * horizon->radius;
+  if (size > DGM_SMALL_HORIZON) return 0;
+  const int n = (int)ceil(size) + 3; /* The harmonics die out a few degrees beyond the size. */
+  const double open = horizon->ground == DGM_BOUNDARY_NONE ? 4 * DGM_PI : 2 * DGM_PI;
+  double points[DGM_SMALL_HORIZON + 3], weights[DGM_SMALL_HORIZON + 3];
+  dgm_gauss(n, points, weights);
+  for (int b = 0; b < 2 * n * n; b++) {
+    const int ring = b % n, meridian = b / n;
+    bearings[b] = dgm_bearing_at(acos(2 * points[ring] - 1) * 180 / DGM_PI, meridian * 180.0 / n);
+    bearings[b].solid_angle = open * weights[ring] / (2 * n);
+  }
+  return 2 * n * n;
 }
 
 static double complex along(const double axis[3], const double complex v[3]) {
@@ -62,7 +78,7 @@ static void add_bearing(const dgm_bearing *b, double k, int count, const current
 void dgm_radiate(const dgm_horizon *horizon, const dgm_facet_reader *reader, double frequency,
                  int threads, int64_t count, const dgm_bearing *bearings,
                  double complex (*fields)[2]) {
-  const double k = 2 * DGM_PI * frequency * horizon->index / DGM_C0;
+  const double k = dgm_wavenumber(horizon, frequency);
   currents all[2 * DGM_MAX_SEAM_POINTS];
   int used = 0;
   for (int q = 0; q < reader->count; q++) {
@@ -70,8 +86,5 @@ void dgm_radiate(const dgm_horizon *horizon, const dgm_facet_reader *reader, dou
     if (horizon->ground != DGM_BOUNDARY_NONE) all[used++] = image_of(horizon, own);
   }
 #pragma omp parallel for num_threads(threads) if (count * used > WORTH_THREADS)
-  for (int64_t b = 0; b < count; b++)
-    if (dgm_dot(bearings[b].out, horizon->up) >
-        -1e-9) /* Along the ground, give or take rounding. */
-      add_bearing(&bearings[b], k, used, all, fields[b]);
+  for (int64_t b = 0; b < count; b++) add_bearing(&bearings[b], k, used, all, fields[b]);
 }

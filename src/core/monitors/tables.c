@@ -11,6 +11,13 @@ typedef struct powers {
   double total, scattered;
 } powers;
 
+/* The far field all round, at one frequency. */
+typedef struct pattern {
+  int count;
+  dgm_bearing bearings[DGM_MOST_RULE_BEARINGS];
+  double complex fields[DGM_MOST_RULE_BEARINGS][2];
+} pattern;
+
 typedef struct tally {
   const dgm_spectra *spectra;
   dgm_output output;
@@ -22,10 +29,22 @@ typedef struct tally {
   int64_t bearing_count;
   dgm_bearing *bearings;
   double complex (*far_fields)[2]; /* [frequency][bearing] */
+  pattern *patterns;               /* [frequency] */
 } tally;
 
 static powers *powers_at(const tally *t, int surface, int frequency) {
   return &t->through[(int64_t)surface * t->request.frequencies.count + frequency];
+}
+
+static void radiate(const tally *t, int f) {
+  const double frequency = dgm_sweep_value(&t->request.frequencies, f);
+  const int threads = t->reader.solver->plan.threads;
+  pattern *all_round = &t->patterns[f];
+  dgm_radiate(&t->spectra->horizon, &t->reader, frequency, threads, all_round->count,
+              all_round->bearings, all_round->fields);
+  if (dgm_output_has_directions(t->output))
+    dgm_radiate(&t->spectra->horizon, &t->reader, frequency, threads, t->bearing_count, t->bearings,
+                t->far_fields + f * t->bearing_count);
 }
 
 static dgm_status integrate(tally *t, int surface) {
@@ -37,19 +56,29 @@ static dgm_status integrate(tally *t, int surface) {
       dgm_facet_evaluate(&t->reader, dgm_spectra_find(t->spectra, frequency));
       powers_at(t, surface, f)->total += dgm_facet_power(&t->reader, false);
       powers_at(t, surface, f)->scattered += dgm_facet_power(&t->reader, true);
-      if (surface == DGM_HORIZON && dgm_output_has_directions(t->output))
-        dgm_radiate(&t->spectra->horizon, &t->reader, frequency, t->reader.solver->plan.threads,
-                    t->bearing_count, t->bearings, t->far_fields + f * t->bearing_count);
+      if (surface == DGM_HORIZON) radiate(t, f);
     }
   }
   return DGM_OK;
 }
 
+/* The square of the field in a wave of 1 W/m^2. */
+static double per_intensity(const tally *t) { return 2 * DGM_Z0 * t->spectra->horizon.impedance; }
+
+static double radiated_power(const tally *t, int frequency) {
+  const pattern *p = &t->patterns[frequency];
+  if (p->count == 0) return powers_at(t, DGM_HORIZON, frequency)->scattered;
+  double sum = 0;
+  for (int b = 0; b < p->count; b++)
+    sum +=
+        p->bearings[b].solid_angle * (dgm_squared(p->fields[b][0]) + dgm_squared(p->fields[b][1]));
+  return sum / per_intensity(t);
+}
+
 /* Those after the frequency and any angles. */
 static void fill_values(const tally *t, int frequency, const double complex far_field[2],
                         double *values) {
-  const double per_intensity = 2 * DGM_Z0 * t->spectra->horizon.impedance; /* Of 1 V/m. */
-  const double radiated = powers_at(t, DGM_HORIZON, frequency)->scattered;
+  const double radiated = radiated_power(t, frequency);
   const double absorbed = powers_at(t, DGM_INTO_LOSSES, frequency)->total;
   const double parts[2] = {4 * DGM_PI * dgm_squared(far_field[0]),
                            4 * DGM_PI * dgm_squared(far_field[1])};
@@ -58,14 +87,14 @@ static void fill_values(const tally *t, int frequency, const double complex far_
       memcpy(values, (double[]){parts[0] + parts[1], parts[0], parts[1]}, sizeof(double[3]));
       break;
     case DGM_OUTPUT_CROSS_SECTIONS:
-      values[0] = per_intensity * radiated;
-      values[1] = per_intensity * absorbed;
+      values[0] = per_intensity(t) * radiated;
+      values[1] = per_intensity(t) * absorbed;
       values[2] = values[0] + values[1];
       break;
     case DGM_OUTPUT_FAR_FIELD:
       memcpy(values, far_field, sizeof(double[4]));
-      values[4] = (parts[0] + parts[1]) / (per_intensity * radiated);
-      values[5] = (parts[0] + parts[1]) / (per_intensity * (radiated + absorbed));
+      values[4] = (parts[0] + parts[1]) / (per_intensity(t) * radiated);
+      values[5] = (parts[0] + parts[1]) / (per_intensity(t) * (radiated + absorbed));
       break;
     case DGM_OUTPUT_FLUX:
       for (int s = DGM_FIRST_FLUX; s < t->spectra->surface_count; s++)
@@ -86,7 +115,9 @@ static void fill_rows(const tally *t) {
       double *row = t->table + index * t->columns;
       row[0] = dgm_sweep_value(&t->request.frequencies, f);
       if (has_directions) angles_of(t, b, row + 1);
-      fill_values(t, f, t->far_fields[index], row + (has_directions ? 3 : 1));
+      const bool is_underground = dgm_dot(t->bearings[b].out, t->spectra->horizon.up) < -1e-9;
+      fill_values(t, f, is_underground ? (double complex[2]){0} : t->far_fields[index],
+                  row + (has_directions ? 3 : 1));
     }
 }
 
@@ -102,6 +133,12 @@ static dgm_status fill_table(dgm_solver *solver, tally *t) {
     angles_of(t, b, angles);
     t->bearings[b] = dgm_bearing_at(angles[0], angles[1]);
   }
+  DGM_TRY(DGM_NEW(solver->context, t->patterns, frequencies));
+  const bool needs_power =
+      t->output == DGM_OUTPUT_CROSS_SECTIONS || t->output == DGM_OUTPUT_FAR_FIELD;
+  for (int f = 0; f < frequencies && needs_power; f++)
+    t->patterns[f].count = dgm_rule_of_bearings(
+        &t->spectra->horizon, dgm_sweep_value(&t->request.frequencies, f), t->patterns[f].bearings);
   for (int s = 0; s < t->spectra->surface_count; s++)
     if ((s >= DGM_FIRST_FLUX) == (t->output == DGM_OUTPUT_FLUX)) DGM_TRY(integrate(t, s));
   fill_rows(t);
@@ -148,5 +185,6 @@ dgm_status dgm_solver_get_output(dgm_solver *solver, dgm_output output, int64_t 
   free(t.through);
   free(t.bearings);
   free(t.far_fields);
+  free(t.patterns);
   return status;
 }
