@@ -67,6 +67,7 @@ __global__ void energy_kernel(const dgm_gpu_tables tables, const dgm_gpu_energy 
     for (int32_t slot = slots.first + first_item() / rows; slot < slots.first + slots.count;
          slot += slot_stride) {
       const Law<Real> law = extras ? Law<Real>(tables, slot) : Law<Real>();
+      if (law.extra_count > 0 && read_only(law.entries(tables, 0) + DGM_WEIGHT).e < 0) continue;
       const auto response = Medium<Real>(tables, slot)
                                 .at(tables, offsetof(dgm_medium, response))
                                 .template as<double>();

@@ -201,6 +201,27 @@ static void growth_is_an_error_with_a_remedy(void **state) {
   }
 }
 
+static void growth_under_a_sine_stops_long_before_it_overflows(void **state) {
+  (void)state;
+  rig r = rig_create(SMALL);
+  const dgm_waveform sine = {
+      .kind = DGM_WAVEFORM_SINE, .amplitude = 1, .frequency = 1e8, .ramp = 2e-8};
+  const double at[3] = {0.4, 0.3, 0.2}, direction[3] = {0, 0, 1};
+  assert_ok(r.context, dgm_problem_add_dipole(r.problem, "feed", at, direction, &sine));
+  assert_ok(r.context, dgm_problem_set_end_time(r.problem, 1e-5));
+  rig_plan(&r, path);
+  const dgm_system *system = &r.solver->discretisation.whole.system;
+  for (int m = 0; m < system->medium_count; m++) system->media[m].loss[0] = -0.02;
+  assert_ok(r.context, dgm_solver_allocate(r.solver));
+  dgm_run *run;
+  dgm_progress progress = {0};
+  dgm_status status = dgm_run_create(r.solver, &run);
+  while (status == DGM_OK && !progress.stop) status = dgm_run_advance(run, &progress);
+  assert_fails(r.context, status, DGM_ERR_NUMERICS, "most of all in element");
+  assert_below(progress.time, 2e-6);
+  finish(&r, run);
+}
+
 static void noise_at_the_longest_stable_step_is_not_growth(void **state) {
   (void)state;
   rig r = rig_create((rig_recipe){.order = 3, .cells = {2, 2, 2}, .jitter = 0.2});
@@ -227,6 +248,7 @@ int main(int argc, char **argv) {
       cmocka_unit_test(calls_out_of_turn_fail_and_leave_the_run_usable),
       cmocka_unit_test(a_hosts_own_steps_between_stretches_spoil_no_resonance),
       cmocka_unit_test(growth_is_an_error_with_a_remedy),
+      cmocka_unit_test(growth_under_a_sine_stops_long_before_it_overflows),
       cmocka_unit_test(noise_at_the_longest_stable_step_is_not_growth),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -58,10 +58,12 @@ static dgm_status survey_slots(const dgm_discretisation *d, dgm_survey *survey) 
   for (int shape = 0; shape < DGM_CELL_SHAPES; shape++)
     for (int32_t slot = 0; slot < d->whole.system.parts[shape].slot_count; slot++) {
       const dgm_cell *cell = &d->whole.cells[shape][slot];
-      if (cell->element != DGM_NO_ELEMENT && cell->half == 0) tour[count++] = cell->element;
+      if (cell->element != DGM_NO_ELEMENT && cell->half == 0 &&
+          !dgm_assignment_stretch(&d->assignment, cell->element))
+        tour[count++] = cell->element;
     }
-  const dgm_status status =
-      dgm_survey_elements(d->problem, &d->assignment, tour, DGM_SURVEYED_ELEMENTS, SEED, survey);
+  const dgm_status status = dgm_survey_elements(d->user_problem, &d->assignment, tour,
+                                                DGM_SURVEYED_ELEMENTS, SEED, survey);
   free(tour);
   return status;
 }
@@ -70,7 +72,7 @@ static dgm_status place_on(dgm_gauges *g, const dgm_survey *survey) {
   dgm_context *context = g->solver->context;
   const dgm_discretisation *d = &g->solver->discretisation;
   const int64_t n = survey->count;
-  g->is_complete = n == d->problem->mesh->element_count;
+  g->is_complete = n == d->user_problem->mesh->element_count;
   g->degree = 1;
   while (g->degree < d->problem->order &&
          n * dgm_tet_nodes(g->degree + 1) <= (int64_t)DGM_SURVEYED_ELEMENTS * dgm_tet_nodes(1))

@@ -154,6 +154,16 @@ static dgm_status add_lossy(builder *b, const contact *c, const dgm_lossy_wall *
   return add_noise(b, c, weight, error);
 }
 
+/* Fields may reach a PML and lose nothing: it takes the wave that leaves less the one that enters.
+ */
+static dgm_status add_opening(builder *b, const contact *c, double weight) {
+  for (int sign = -1; sign <= 1; sign += 2)
+    DGM_TRY(add_moments(
+        b, c, weight, b->gauges->degree,
+        (quantity){.factors = {{0.5, 0.5 * sign}}, .is_crossed = true, .channel.absorbed = sign}));
+  return DGM_OK;
+}
+
 static int64_t rank_of(dgm_side side) {
   return ((int64_t)side.slot * DGM_CELL_SHAPES + side.shape) * DGM_MAX_FACES + face_of(side);
 }
@@ -162,6 +172,7 @@ static int64_t rank_of(dgm_side side) {
 static dgm_status add_contact(builder *b, const contact *c, double weight) {
   const dgm_lossy_wall *lossy = dgm_lossy_wall_of(b->d->assignment.lossy_walls, c->boundary);
   if (lossy) return add_lossy(b, c, lossy, weight);
+  if (c->boundary == DGM_BOUNDARY_PML) return add_opening(b, c, weight);
   if (c->boundary == DGM_BOUNDARY_ABSORBING)
     return add_moments(b, c, weight, b->gauges->degree, jump_of(c, (dgm_channel){.absorbed = 1}));
   const bool is_read_from_afar = c->boundary == DGM_BOUNDARY_NONE && b->gauges->is_complete &&
@@ -225,7 +236,10 @@ static dgm_status add_cell(builder *b, dgm_pick pick, int half, int turn) {
   const int faces = dgm_topologies[shape].face_count;
   for (int f = 0; f < faces; f++) {
     const dgm_side own = {slot, (uint8_t)shape, (uint8_t)(DGM_VIEWS_PER_FACE * f)};
-    const dgm_boundary boundary = dgm_facing_of(b->d, &b->d->whole.cells[shape][slot], f).boundary;
+    const dgm_facing facing = dgm_facing_of(b->d, &b->d->whole.cells[shape][slot], f);
+    const dgm_boundary boundary = dgm_assignment_stretch(&b->d->assignment, facing.element)
+                                      ? DGM_BOUNDARY_PML
+                                      : facing.boundary;
     if (boundary != DGM_BOUNDARY_NONE || b->gauges->is_complete)
       DGM_TRY(add_face(b, own, boundary, pick.weight));
     else if (f == turn % faces)

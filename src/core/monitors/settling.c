@@ -9,6 +9,9 @@
  * sources ended, or by less than that part of their peak, which may be rounding. */
 static const double OF_LARGEST_CHANGE = 1e-3, OF_PEAK = 1e-5;
 
+/* A static field creeps on in a PML, by less than its error there. */
+static const double OF_FIELD_IN_PML = 3e-3;
+
 /* In crossings of the domain. The patience lets a lowest mode with a Q of about 1000 ring down. */
 enum { SHORTEST_STILLNESS = 2, FIRST_GUESS = 6, PATIENCE = 2000 };
 
@@ -51,12 +54,15 @@ dgm_status dgm_settling_observe(dgm_settling *settling) {
   dgm_settling *s = settling;
   const dgm_solver *solver = s->gauges->solver;
   DGM_TRY(dgm_gauges_read(s->gauges, s->reading));
-  s->peak = fmax(s->peak, dgm_gauges_distance(s->gauges, s->reading, NULL));
+  const double field = dgm_gauges_distance(s->gauges, s->reading, NULL);
+  s->peak = fmax(s->peak, field);
   if (solver->steps < s->start) return DGM_OK;
   const bool is_first = s->still_since < 0;
   const double change = is_first ? 0 : dgm_gauges_distance(s->gauges, s->reading, s->still);
   s->largest_change = fmax(s->largest_change, change);
-  const double threshold = fmax(OF_LARGEST_CHANGE * s->largest_change, OF_PEAK * s->peak);
+  const double creep = solver->discretisation.assignment.stretches ? OF_FIELD_IN_PML * field : 0;
+  const double threshold =
+      fmax(OF_LARGEST_CHANGE * s->largest_change, fmax(OF_PEAK * s->peak, creep));
   if (is_first || change > threshold) {
     memcpy(s->still, s->reading, sizeof *s->still * (size_t)s->gauges->count);
     s->still_since = solver->steps;

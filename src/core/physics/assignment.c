@@ -136,7 +136,7 @@ static dgm_status check_surface(const dgm_problem *problem, int index, int bound
   if (boundary == DGM_BOUNDARY_NONE && interior == 0)
     return dgm_fail(problem->context, DGM_ERR_INPUT,
                     "surface %s is on the outside of the mesh, and none is for interior surfaces; "
-                    "give it pec, pmc or absorbing",
+                    "give it pec, pmc, absorbing or pml",
                     label.text);
   const dgm_lossy_wall *lossy = dgm_lossy_wall_of(&problem->choices.lossy_walls, boundary);
   if ((boundary == DGM_BOUNDARY_ABSORBING || boundary == DGM_BOUNDARY_PML ||
@@ -167,7 +167,7 @@ dgm_status dgm_problem_bound(dgm_problem *problem, const char *surface, int boun
   } else if (boundary == DGM_BOUNDARY_NONE) {
     return dgm_fail(problem->context, DGM_ERR_INPUT,
                     "the default boundary covers exterior faces, and none is for interior "
-                    "surfaces; give it pec, pmc or absorbing");
+                    "surfaces; give it pec, pmc, absorbing or pml");
   }
   problem->choices.boundaries[1 + index] = (uint8_t)(1 + boundary);
   return DGM_OK;
@@ -305,7 +305,7 @@ static dgm_status fail_unbounded(const dgm_problem *problem, int32_t element) {
   if (list.count > 0)
     return dgm_fail(problem->context, DGM_ERR_INPUT,
                     "no boundary is given for the exterior faces of surface%s %s; give each one "
-                    "pec, pmc or absorbing, or give a default",
+                    "pec, pmc, absorbing or pml, or give a default",
                     list.count > 1 ? "s" : "", list.text);
   double centre[3];
   dgm_mesh_centre(problem->mesh, element, centre);

@@ -33,10 +33,10 @@ typedef struct dgm_details {
   dgm_material_fit fit;
 } dgm_details;
 
-/* Coordinate x is stretched by 1 + damping[x] / (shift + j w). The element must have an axis along
- * each coordinate that is, and its other axes across it. */
+/* Coordinate x is stretched by 1 + damping[x] / (shift[x] + j w). The element must have an axis
+ * along each coordinate that is, and its other axes across it. */
 typedef struct dgm_stretch {
-  double damping[3], shift;
+  double damping[3], shift[3];
 } dgm_stretch;
 
 #endif

@@ -45,8 +45,9 @@ static void assign_layer(const growth *g, const dgm_pml_face *face, int layer, i
   dgm_assignment *a = g->assignment;
   const int32_t base = face->side.element;
   const dgm_stretch *inherited = dgm_assignment_stretch(a, base);
-  dgm_stretch stretch = inherited ? *inherited : (dgm_stretch){.shift = g->pml->shift};
+  dgm_stretch stretch = inherited ? *inherited : (dgm_stretch){0};
   stretch.damping[g->axis] = g->pml->sides[g->axis][face->is_high].damping[layer];
+  stretch.shift[g->axis] = g->pml->sides[g->axis][face->is_high].shift[layer];
   a->stretches[element - a->first_stretched] = stretch;
   g->pml->roots[element - a->first_stretched] = dgm_pml_root(g->pml, a, base);
   a->material_of[element] = a->material_of[base];

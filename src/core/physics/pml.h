@@ -9,12 +9,12 @@ enum { DGM_MOST_LAYERS = 8 };
 /* The layers on one side, from the inside outwards. In metres and rad/s. */
 typedef struct dgm_pml_profile {
   int layers; /* Zero if that side has none. */
-  double thickness[DGM_MOST_LAYERS], damping[DGM_MOST_LAYERS];
+  double thickness[DGM_MOST_LAYERS], damping[DGM_MOST_LAYERS], shift[DGM_MOST_LAYERS];
 } dgm_pml_profile;
 
 typedef struct dgm_pml {
   dgm_pml_profile sides[3][2]; /* [axis][low, high] */
-  double shift;
+  double shift;                /* The least of any layer. */
   dgm_problem problem; /* A copy that owns only its mesh, NULL if there is no PML, and passages. */
   int32_t *roots;      /* [grown element]: the user's element that it continues. */
 } dgm_pml;

@@ -29,6 +29,10 @@ static const double POINTS_PER_WAVELENGTH = 7;
  * fits obliquely into the mesh. */
 static const double SHIFT_OF_BAND = 0.35, SHIFT_OF_CROSSING = 0.5;
 
+/* To a static field a layer is damping / shift times as thick. Its polynomials must follow that
+ * field too, so the shift rises until it is at most so many diagonals of the mesh. */
+static const double INNER_REACH = 0.3, OUTER_REACH = 30;
+
 /* The elements along one side. */
 typedef struct shore {
   int64_t faces;
@@ -46,13 +50,20 @@ static dgm_status find_top_frequency(dgm_context *context, const dgm_excitation 
   return DGM_OK;
 }
 
-static dgm_pml_profile profile_for(int order, double top_frequency, const shore *s) {
+/* The edge of a tetrahedron that allows about the same time step. */
+static double size_of(const dgm_mesh *mesh, int32_t element) {
+  const dgm_shape shape = dgm_mesh_block_of(mesh, element)->shape;
+  return dgm_element_size(mesh, element) * (shape == DGM_HEX ? 1.6 : shape == DGM_PRISM ? 1.2 : 1);
+}
+
+static dgm_pml_profile profile_for(int order, double top_frequency, double shift, double crossing,
+                                   const shore *s) {
   const design *d = &DESIGNS[dgm_min(order, DESIGN_COUNT) - 1];
   const double size = s->sizes / (double)s->faces;
   const double wavelength =
       top_frequency > 0 ? DGM_C0 / (top_frequency * s->highest_index) : INFINITY;
   /* Much thinner layers would shorten the time step. */
-  const double resolved = fmax(order * wavelength / POINTS_PER_WAVELENGTH, size / 2);
+  const double resolved = fmax(order * wavelength / POINTS_PER_WAVELENGTH, 0.75 * size);
   const double inner = d->inner_thickness * fmin(resolved, size);
   const double outer = d->outer_thickness * fmin(resolved, 2 * size);
   dgm_pml_profile profile = {.layers = d->layers};
@@ -63,6 +74,8 @@ static dgm_pml_profile profile_for(int order, double top_frequency, const shore 
                  nepers = NEPERS * pow(d->outer_share, depth) / shares;
     profile.thickness[l] = inner * pow(outer / inner, depth);
     profile.damping[l] = nepers * DGM_C0 / (s->lowest_index * profile.thickness[l]);
+    const double reach = INNER_REACH * pow(OUTER_REACH / INNER_REACH, depth);
+    profile.shift[l] = fmax(shift, nepers / (reach * crossing));
   }
   return profile;
 }
@@ -76,17 +89,18 @@ dgm_status dgm_pml_choose_profiles(const dgm_problem *problem, const dgm_assignm
     const double index = dgm_refractive_index(problem, assignment, face->side.element);
     s->lowest_index = s->faces++ ? fmin(s->lowest_index, index) : index;
     s->highest_index = fmax(s->highest_index, index);
-    s->sizes += dgm_element_size(problem->mesh, face->side.element);
+    s->sizes += size_of(problem->mesh, face->side.element);
   }
   double top_frequency;
   DGM_TRY(find_top_frequency(problem->context, excitation, &top_frequency));
+  dgm_domain domain;
+  DGM_TRY(dgm_survey_domain(problem, assignment, &domain));
+  const double crossing = domain.optical_diagonal / DGM_C0;
+  pml->shift = fmax(SHIFT_OF_BAND * 2 * DGM_PI * excitation->band[0], SHIFT_OF_CROSSING / crossing);
   for (int x = 0; x < 3; x++)
     for (int high = 0; high < 2; high++)
       if (shores[x][high].faces > 0)
-        pml->sides[x][high] = profile_for(problem->order, top_frequency, &shores[x][high]);
-  dgm_domain domain;
-  DGM_TRY(dgm_survey_domain(problem, assignment, &domain));
-  pml->shift = fmax(SHIFT_OF_BAND * 2 * DGM_PI * excitation->band[0],
-                    SHIFT_OF_CROSSING * DGM_C0 / domain.optical_diagonal);
+        pml->sides[x][high] =
+            profile_for(problem->order, top_frequency, pml->shift, crossing, &shores[x][high]);
   return DGM_OK;
 }

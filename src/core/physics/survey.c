@@ -48,10 +48,19 @@ static double optical_volume(const dgm_problem *problem, const dgm_assignment *a
   return index * index * index * dgm_rough_volume(problem->mesh, element);
 }
 
-static loss_kind loss_in(const dgm_assignment *assignment, int32_t element) {
-  for (int f = 0; f < DGM_MAX_FACES; f++)
+/* The mesh is the user's, while the assignment may already cover the layers beyond it. */
+static bool faces_pml(const dgm_mesh *mesh, const dgm_assignment *assignment, int32_t element,
+                      int face) {
+  const int boundary = assignment->boundary_of[element][face];
+  return boundary == DGM_BOUNDARY_PML ||
+         (boundary == DGM_BOUNDARY_NONE &&
+          dgm_assignment_across(assignment, mesh, element, face).element == DGM_NO_ELEMENT);
+}
+
+static loss_kind loss_in(const dgm_mesh *mesh, const dgm_assignment *assignment, int32_t element) {
+  for (int f = 0; f < dgm_mesh_block_of(mesh, element)->faces_per_element; f++)
     if (assignment->boundary_of[element][f] == DGM_BOUNDARY_ABSORBING ||
-        assignment->boundary_of[element][f] == DGM_BOUNDARY_PML ||
+        faces_pml(mesh, assignment, element, f) ||
         assignment->boundary_of[element][f] >= DGM_FIRST_LOSSY)
       return ABSORBING;
   return dgm_is_lossy(material_of(assignment, element), details_of(assignment, element))
@@ -71,7 +80,7 @@ dgm_status dgm_survey_domain(const dgm_problem *problem, const dgm_assignment *a
     slowest = fmax(slowest, dgm_refractive_index(problem, assignment, e));
     domain->optical_volume += optical_volume(problem, assignment, e);
     rough_volume += dgm_rough_volume(mesh, e);
-    domain->is_lossless &= loss_in(assignment, e) == LOSSLESS;
+    domain->is_lossless &= loss_in(mesh, assignment, e) == LOSSLESS;
   }
   domain->optical_volume *= domain->volume / rough_volume;
   domain->optical_diagonal = slowest * metres * dgm_distance(info.min, info.max);
@@ -86,9 +95,10 @@ static void flood(const dgm_mesh *mesh, const dgm_assignment *assignment, int32_
   stratum_of[from] = 0;
   while (height > 0) {
     const int32_t e = stack[--height];
-    stratum_of[e] = (uint8_t)(chamber % CHAMBERS * LOSS_KINDS + loss_in(assignment, e));
+    stratum_of[e] = (uint8_t)(chamber % CHAMBERS * LOSS_KINDS + loss_in(mesh, assignment, e));
     for (int f = 0; f < dgm_mesh_block_of(mesh, e)->faces_per_element; f++) {
-      if (assignment->boundary_of[e][f] != DGM_BOUNDARY_NONE) continue;
+      if (assignment->boundary_of[e][f] != DGM_BOUNDARY_NONE || faces_pml(mesh, assignment, e, f))
+        continue;
       const int32_t next = dgm_assignment_across(assignment, mesh, e, f).element;
       if (stratum_of[next] != UNVISITED) continue;
       stratum_of[next] = 0;

@@ -6,7 +6,8 @@
  *
  *     da/dt = decay a + turn swap(a) + by_field u + by_rate r,     r += gain a + direct u,
  *
- * and it stores the energy weight a^2. Decay and gain have an entry for each component. */
+ * and it stores the energy weight a^2. Decay and gain have an entry for each component.
+ * A negative weight on its first variable leaves the whole cell out of the energy. */
 typedef enum dgm_extra_entry {
   DGM_DECAY = 0,
   DGM_GAIN = 3,

@@ -74,11 +74,17 @@ static void fill_extras(const dgm_discretisation *d, int32_t element, const dgm_
   const dgm_details *details = details_of(&d->assignment, element);
   for (int x = 0; x < 3 && stretch; x++)
     if (stretch->damping[x] > 0)
-      fill_stretch(stretch->damping[x] * d->seconds, stretch->shift * d->seconds,
+      fill_stretch(stretch->damping[x] * d->seconds, stretch->shift[x] * d->seconds,
                    axis_along(chart, x), *extras++);
   for (int p = 0; p < details->pole_count; p++)
     fill_pole(&details->poles[p], d->assignment.materials[d->assignment.material_of[element]].eps_r,
               d->seconds, *extras++);
+}
+
+/* The fields in a PML are not physical. A patch counts them, as its energy is only a norm. */
+static bool is_uncounted(const dgm_assembly *assembly, int32_t element) {
+  const dgm_discretisation *d = assembly->discretisation;
+  return assembly == &d->whole && dgm_assignment_stretch(&d->assignment, element);
 }
 
 /* Writes the cell's list behind the system's, and keeps it only if it is new. */
@@ -89,6 +95,8 @@ static dgm_status find_extras(builder *b, int32_t element, const dgm_chart *char
                    system->extra_count + law->extra_count));
   dgm_extra *list = memset(system->extras + system->extra_count, 0, bytes);
   fill_extras(b->assembly->discretisation, element, chart, list);
+  if (is_uncounted(b->assembly, element))
+    for (int m = 0; m < law->extra_count; m++) set_both(list[m][DGM_WEIGHT], m == 0 ? -1 : 0);
   uint64_t key = bytes, word;
   for (size_t i = 0; i < bytes; i += sizeof word) {
     memcpy(&word, (const char *)list + i, sizeof word);

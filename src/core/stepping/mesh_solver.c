@@ -29,15 +29,21 @@ static void release(dgm_solver *solver) {
 
 static const dgm_solver_kind MESH_KIND = {create_engine, convert_samples, release};
 
+/* A PML's element goes by the one that it continues. */
 static void name_limiting_elements(const dgm_discretisation *d, const dgm_spectrum *spectrum,
                                    dgm_plan *plan) {
-  for (int i = 0; i < DGM_LIMITING_ELEMENTS; i++) {
-    plan->limiting_elements[i] = -1;
-    if (spectrum->stiffest[i] < 0) continue;
-    const int32_t element = spectrum->stiffest[i];
-    plan->limiting_elements[i] = dgm_mesh_number(d->problem->mesh, element);
-    dgm_mesh_centre(d->problem->mesh, element, plan->limiting_centres[i]);
+  int named = 0;
+  for (int i = 0; i < DGM_LIMITING_ELEMENTS && spectrum->stiffest[i] >= 0; i++) {
+    const int32_t element = dgm_pml_root(&d->pml, &d->assignment, spectrum->stiffest[i]);
+    const int64_t number = dgm_mesh_number(d->problem->mesh, element);
+    bool is_new = true;
+    for (int k = 0; k < i; k++)
+      is_new &= dgm_pml_root(&d->pml, &d->assignment, spectrum->stiffest[k]) != element;
+    if (!is_new) continue;
+    plan->limiting_elements[named] = number;
+    dgm_mesh_centre(d->problem->mesh, element, plan->limiting_centres[named++]);
   }
+  while (named < DGM_LIMITING_ELEMENTS) plan->limiting_elements[named++] = -1;
 }
 
 static void count_nodes(const dgm_discretisation *d, dgm_plan *plan) {

@@ -1,6 +1,5 @@
 #include "dgmaxwell/run.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 #include "core/base/numbers.h"
@@ -9,15 +8,13 @@
 #include "core/monitors/steadiness.h"
 #include "core/physics/waveform.h"
 #include "core/stepping/amplitudes.h"
+#include "core/stepping/growth.h"
 #include "core/stepping/pace.h"
 
-enum { FEWEST_STRETCHES = 25, ENOUGH_STRETCHES = 200, RISES_OF_A_TREND = 3 };
+enum { FEWEST_STRETCHES = 25, ENOUGH_STRETCHES = 200 };
 
 /* Most of a year at a GPU's best. */
 static const double MOST_STEPS = 1e12;
-
-/* A stable step can raise the energy by some tens of per cent for a moment, but not by this. */
-static const double UNSTABLE_GROWTH = 2;
 
 struct dgm_run {
   dgm_solver *solver;
@@ -29,9 +26,7 @@ struct dgm_run {
   int64_t crossing; /* The steps that a wave takes to cross the domain, if a monitor needs them. */
   bool has_begun;
 
-  int rises; /* The stretches in a row that have raised the energy with no source. */
-  double energy_before_rises, peak_energy;
-
+  dgm_growth growth;
   dgm_gauges gauges;
   dgm_resonance_search search; /* If resonances are asked for. */
   dgm_settling settling;       /* Otherwise, if there is no end time. */
@@ -125,7 +120,7 @@ static dgm_status plan(dgm_run *run) {
   run->sources_end += d->excitation.incidence.crossing;
   DGM_TRY(step_at(run, run->problem->end_time, "the end time", &run->end_step));
   if (run->problem->wants_resonances || run->end_step == 0 || has_spectra(run))
-    DGM_TRY(dgm_survey_domain(d->problem, &d->assignment, &run->domain));
+    DGM_TRY(dgm_survey_domain(run->problem, &d->assignment, &run->domain));
   DGM_TRY(check_that_it_ends(run));
   DGM_TRY(step_at(run, run->domain.optical_diagonal / DGM_C0, "one crossing of the mesh",
                   &run->crossing));
@@ -226,26 +221,6 @@ static dgm_status step_stretch(dgm_run *run) {
   return dgm_solver_step(solver, end - solver->steps);
 }
 
-static dgm_status check_growth(dgm_run *run, const dgm_progress *before) {
-  const dgm_progress *now = &run->progress;
-  const dgm_plan *plan = &run->solver->plan;
-  run->peak_energy = fmax(run->peak_energy, before->energy);
-  const bool is_rise = before->time >= run->sources_end && now->energy > before->energy;
-  if (run->rises == 0) run->energy_before_rises = before->energy;
-  run->rises = is_rise ? run->rises + 1 : 0;
-  /* What is left far below the peak is rounding, and may wander. */
-  const double limit = UNSTABLE_GROWTH * fmax(run->energy_before_rises, 1e-10 * run->peak_energy);
-  if (isfinite(now->energy) && (run->rises < RISES_OF_A_TREND || now->energy < limit))
-    return DGM_OK;
-  return dgm_fail(run->solver->context, DGM_ERR_NUMERICS,
-                  "the energy has grown from %g J to %g J by step %" PRId64
-                  " (%g s), which no source explains, so the time step of %g s is not stable; "
-                  "shorten it, %sor improve the mesh near element %" PRId64,
-                  run->energy_before_rises, now->energy, now->steps, now->time, plan->time_step,
-                  plan->precision == DGM_SINGLE ? "use double precision, " : "",
-                  plan->limiting_elements[0]);
-}
-
 /* A run waits for all of its monitors, and is unsettled if one of them is. */
 static dgm_stop joint_verdict(const dgm_run *run) {
   const dgm_stop in_time = waits_to_settle(run)             ? run->settling.verdict
@@ -278,7 +253,7 @@ static dgm_status advance(dgm_run *run) {
   const dgm_progress before = run->progress;
   DGM_TRY(step_stretch(run));
   DGM_TRY(measure(run));
-  DGM_TRY(check_growth(run, &before));
+  DGM_TRY(dgm_growth_check(&run->growth, run->solver, run->sources_end, &before, &run->progress));
   return judge(run);
 }
 

@@ -90,7 +90,7 @@ static double sum_extras(const dgm_cpu_part *part, int32_t slot, const dgm_law *
     dgm_pair weight = {0};
     bool counts = false;
     for (int i = 0; i < 2 * LANES; i++) {
-      weight[i] = part->system->extras[laws[i / 2].first_extra + m][DGM_WEIGHT][i % 2];
+      weight[i] = fmax(0, part->system->extras[laws[i / 2].first_extra + m][DGM_WEIGHT][i % 2]);
       counts |= weight[i] != 0;
     }
     if (!counts) continue;
@@ -100,6 +100,10 @@ static double sum_extras(const dgm_cpu_part *part, int32_t slot, const dgm_law *
     for (int i = 0; i < 2 * LANES; i++) energy += weight[i];
   }
   return energy;
+}
+
+static bool is_counted(const dgm_system *system, const dgm_law *law) {
+  return law->extra_count == 0 || system->extras[law->first_extra][DGM_WEIGHT][0] >= 0;
 }
 
 dgm_energy_kernel JOIN(dgm_energy, DGM_SET);
@@ -117,8 +121,9 @@ double JOIN(dgm_energy, DGM_SET)(const dgm_cpu_part *part, int32_t first, int32_
     const dgm_pair sum = sum_block(
         &(values){part, slot, &part->vectors[DGM_STATE], slot, laws ? unmix : NULL}, work);
     for (int i = 0; i < 2 * LANES; i++)
-      energy +=
-          sum[i] / fabs(2 * part->system->media[part->medium_of[slot + i / 2]].response[i % 2]);
+      if (!laws || is_counted(part->system, &laws[i / 2]))
+        energy +=
+            sum[i] / fabs(2 * part->system->media[part->medium_of[slot + i / 2]].response[i % 2]);
   }
   return energy;
 }

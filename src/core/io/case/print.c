@@ -79,7 +79,7 @@ void dgm_print_bare_case(const dgm_mesh *mesh, FILE *stream) {
   for (int r = 0; r < mesh->region_count; r++)
     if (mesh->regions[r].count > 0) print_group(mesh, DGM_REGION, &mesh->regions[r], "{}", stream);
   fputs(
-      "  default: {}  # Elements in no region above.\n\nboundaries:  # pec, pmc, absorbing or "
+      "  default: {}  # Elements in no region above.\n\nboundaries:  # pec, pmc, absorbing, pml or "
       "{periodic: OTHER}.\n",
       stream);
   print_surfaces(mesh, stream);

@@ -296,6 +296,22 @@ static void describe_outputs(const report *r) {
         point(spectra->horizon.up).text);
 }
 
+static void describe_pml(const report *r) {
+  static const char *const names[] = {"-x", "+x", "-y", "+y", "-z", "+z"};
+  const dgm_pml *pml = &r->solver->discretisation.pml;
+  if (!pml->problem.mesh) return;
+  say(r, "PML", "%" PRId64 " more elements; it damps waves above %s",
+      pml->problem.mesh->element_count - r->solver->plan.elements,
+      with_prefix(pml->shift / (2 * DGM_PI), "Hz").text);
+  for (int side = 0; side < 6; side++) {
+    const dgm_pml_profile *profile = &pml->sides[side / 2][side % 2];
+    double depth = 0;
+    for (int l = 0; l < profile->layers; l++) depth += profile->thickness[l];
+    if (depth > 0)
+      say(r, "", "towards %s: %d layers, %.3g m deep", names[side], profile->layers, depth);
+  }
+}
+
 static void describe_solver(const report *r) {
   const dgm_plan *plan = &r->solver->plan;
   const bool on_cpu = plan->backend == DGM_BACKEND_CPU;
@@ -344,6 +360,7 @@ static dgm_status describe_all(const dgm_solver *solver, const dgm_run *run, dgm
   memcpy(problem.band, solver->discretisation.excitation.band, sizeof problem.band);
   DGM_TRY(describe_mesh(r));
   describe_groups(r);
+  describe_pml(r);
   describe_sources(r);
   DGM_TRY(describe_resolution(r));
   int too_near = 0;
