@@ -77,8 +77,8 @@ DGM_INLINE const P *find_slot(uint32_t slot, const P *vector, int slot_pairs, co
                               : vector + int64_t(slot) * slot_pairs;
 }
 
-// Turns the curl and lifted fluxes into the stage's value, but for sources. A rich cell gets only
-// the change, for its law to finish.
+// Turns the curl and lifted fluxes into the stage's value, but for sources. A rich cell's loss is
+// left to its law.
 template <class Real>
 struct Update {
   using P = Pair<Real>;
@@ -89,7 +89,7 @@ struct Update {
                     bool is_rich)
       : response(Real(stage.scale) * medium.at(tables, offsetof(dgm_medium, response))),
         loss(Real(is_rich ? 0 : stage.scale) * medium.at(tables, offsetof(dgm_medium, loss))),
-        keep(Real(is_rich ? 0 : stage.keep)) {}
+        keep(Real(stage.keep)) {}
 
   // In place: at a node of an affine cell, or at a quadrature point of a curved one.
   __device__ void to_change(const Metric<Real> &metric, P &k0, P &k1, P &k2) const {

@@ -49,8 +49,11 @@ __device__ Pair<double> sum_row(const dgm_gpu_tables &tables, const dgm_gpu_ener
 #pragma unroll
     for (int i = 0; i < 6; i++) g[i] = metric.g[i];
     Pair<double> unmixed[3] = {v[0], v[1], v[2]};
-    if (own.tensor != DGM_NO_TENSOR)
-      multiply_by_tensor<Real>(tables, DGM_UNMIX, own.tensor, unmixed);
+    if (own.tensor != DGM_NO_TENSOR) {
+      Pair<double> unmix[9];
+      load_tensor<Real>(tables, DGM_UNMIX, own.tensor, unmix);
+      dgm_multiply(unmix, unmixed);
+    }
     sum = sum + dgm_energy_product(v, unmixed, g);
   }
   return sum;

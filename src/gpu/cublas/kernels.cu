@@ -166,9 +166,14 @@ __global__ void update_kernel(const dgm_gpu_tables tables, const dgm_gpu_stage s
 #pragma unroll
       for (int c = 0; c < 3; c++) field[c] = in[c * nodes];
     if (!chunk.points) update.to_change(metric, k[0], k[1], k[2]);
+    if (stage.extras_in) {
+      P changes[3][1] = {{k[0]}, {k[1]}, {k[2]}};
+      Held<Real, 1>{changes, in - node, node, 0, tables.nodes}.apply_law(tables, stage, slot);
+      k[0] = changes[0][0], k[1] = changes[1][0], k[2] = changes[2][0];
+    }
 #pragma unroll
     for (int c = 0; c < 3; c++) field[c] = update.advance(field[c], k[c]);
-    if (stage.extras_in) apply_law(tables, stage, slot, nodes, node, field);
+
     for_each_source(tables, stage, medium, slot, [&](double amplitude, const Pair<double> *rates) {
 #pragma unroll
       for (int c = 0; c < 3; c++) add_source(amplitude, rates + c * nodes + node, field[c]);

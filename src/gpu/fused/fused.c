@@ -9,8 +9,8 @@ dgm_fused_kernel dgm_fused_kernel_for(const dgm_gpu_group *group, dgm_precision 
   if (r->shape == DGM_TET)
     return (precision == DGM_SINGLE ? dgm_tet_single : dgm_tet_double)(r->order, group->is_curved,
                                                                        group->is_rich);
-  return (precision == DGM_SINGLE ? dgm_stack_single : dgm_stack_double)(r->shape, r->order,
-                                                                         group->is_curved);
+  return (precision == DGM_SINGLE ? dgm_stack_single : dgm_stack_double)(
+      r->shape, r->order, group->is_curved, group->is_rich);
 }
 
 dgm_status dgm_fused_fits(dgm_context *context, const dgm_fused_kernel *kernel, dgm_shape shape,

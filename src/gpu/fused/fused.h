@@ -49,8 +49,8 @@ dgm_status dgm_fused_prepare(dgm_fused *fused, const dgm_gpu_group *group,
 
 dgm_fused_kernel dgm_tet_double(int order, bool is_curved, bool is_rich);
 dgm_fused_kernel dgm_tet_single(int order, bool is_curved, bool is_rich);
-dgm_fused_kernel dgm_stack_double(dgm_shape shape, int order, bool is_curved);
-dgm_fused_kernel dgm_stack_single(dgm_shape shape, int order, bool is_curved);
+dgm_fused_kernel dgm_stack_double(dgm_shape shape, int order, bool is_curved, bool is_rich);
+dgm_fused_kernel dgm_stack_single(dgm_shape shape, int order, bool is_curved, bool is_rich);
 
 /* Each returns the number of entries, and fills them unless given NULL. */
 int64_t dgm_tet_entries(dgm_fused *fused, const dgm_gpu_group *group, double *entries);

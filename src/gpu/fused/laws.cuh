@@ -1,26 +1,33 @@
-// The laws of a block's rich cells, applied to their changes in shared memory.
+// Rich cells in the fused kernels.
 #pragma once
 
 #include "gpu/fused/tile.cuh"
 #include "gpu/laws.cuh"
 
+// For kernels with no registers to spare: the slots hold the changes, and the input comes from the
+// cache.
 template <class S>
 DGM_INLINE void apply_laws(const dgm_gpu_tables &tables, const dgm_gpu_stage &stage,
                            int32_t first_slot, Pair<typename S::Real> *slots) {
-  using P = Pair<typename S::Real>;
+  using Real = typename S::Real;
   __syncthreads();
 #pragma unroll 1
   for (int item = threadIdx.x; item < S::SLOTS * S::NODES; item += S::THREADS) {
-    P *node = slots + item / S::NODES * S::SLOT_PAIRS + item % S::NODES;
-    P change[3] = {node[0], node[S::NODES], node[2 * S::NODES]};
-    apply_law(tables, stage, first_slot + item / S::NODES, S::NODES, item % S::NODES, change);
+    const int place = item / S::NODES, node = item % S::NODES;
+    const auto *in = static_cast<const Pair<Real> *>(stage.in) +
+                     int64_t(first_slot + place) * S::SLOT_PAIRS + node;
+    Pair<Real> *own = slots + place * S::SLOT_PAIRS + node;
+    Pair<Real> changes[3][1] = {{own[0]}, {own[S::NODES]}, {own[2 * S::NODES]}};
+    const Pair<Real> u[3] = {in[0], in[S::NODES], in[2 * S::NODES]};
+    Held<Real, 1>{changes, in - node, node, 0, S::NODES}.apply_law(tables, stage,
+                                                                   first_slot + place);
 #pragma unroll
-    for (int c = 0; c < 3; c++) node[c * S::NODES] = change[c];
+    for (int c = 0; c < 3; c++) own[c * S::NODES] = Real(stage.keep) * u[c] + changes[c][0];
   }
   __syncthreads();
 }
 
-// Asks the L2 cache for all that apply_laws() will read.
+// Asks the L2 cache for all that the laws of a block's cells will read.
 template <class S>
 DGM_INLINE void prefetch_laws(const dgm_gpu_tables &tables, const dgm_gpu_stage &stage,
                               int32_t first_slot) {

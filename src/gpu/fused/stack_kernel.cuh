@@ -10,11 +10,12 @@
 #include "gpu/launch.cuh"
 #include "gpu/view.cuh"
 
-template <class R, dgm_shape SHAPE, int ORDER, bool CURVED_, int SLOTS_, int BLOCKS_>
+template <class R, dgm_shape SHAPE, int ORDER, bool CURVED_, int SLOTS_, int BLOCKS_,
+          bool RICH_ = false, int TEAM_ = ORDER + 1>
 struct Stack {
   using Real = R;
-  static constexpr bool CURVED = CURVED_, PRISM = SHAPE == DGM_PRISM;
-  static constexpr int SLOTS = SLOTS_, BLOCKS = BLOCKS_;
+  static constexpr bool CURVED = CURVED_, RICH = RICH_, PRISM = SHAPE == DGM_PRISM;
+  static constexpr int SLOTS = SLOTS_, BLOCKS = BLOCKS_, TEAM = TEAM_;
   static constexpr int LAYERS = ORDER + 1, BASE = dgm_layer_nodes(SHAPE, ORDER),
                        NODES = BASE * LAYERS;
   static constexpr int LANES = dgm_layer_lanes(SHAPE, ORDER, CURVED), SIDES = PRISM ? 3 : 4;
@@ -57,8 +58,8 @@ DGM_INLINE void fill_fluxes(const dgm_gpu_tables &tables, const Pair<Real> *in,
     return find_slot(slot, in, S::SLOT_PAIRS, copy, first_slot, S::SLOTS);
   };
 #pragma unroll 1
-  for (int item = threadIdx.x; item < S::SLOTS * FACES * S::LAYERS; item += S::THREADS) {
-    const int side = item / S::LAYERS, place = side / FACES, number = side % FACES;
+  for (int item = threadIdx.x; item < S::SLOTS * FACES * S::TEAM; item += S::THREADS) {
+    const int side = item / S::TEAM, place = side / FACES, number = side % FACES;
     const uint32_t link = __ldg(tables.links + int64_t(first_slot) * FACES + side);
     ViewedFace<Real, S::PRISM> face(tables, first_slot + place, number, link, pairs_of);
     face.own.slot = copy + place * S::SLOT_PAIRS;  // Known to be shared, so that its loads are too.
@@ -67,13 +68,13 @@ DGM_INLINE void fill_fluxes(const dgm_gpu_tables &tables, const Pair<Real> *in,
     Pair<Real> *fluxes = spare + place * S::SPARE_PAIRS +
                          (number < FACES - 1 ? number * S::SIDE_NODES : S::FLUX_NODES - S::BASE);
 #pragma unroll 1
-    for (int first = item % S::LAYERS; first < count; first += BATCH * S::LAYERS) {
+    for (int first = item % S::TEAM; first < count; first += BATCH * S::TEAM) {
       Pair<Real> far[BATCH][2], flux[2];
 #pragma unroll
-      for (int b = 0; b < BATCH; b++) face.far.trace(min(first + b * S::LAYERS, count - 1), far[b]);
+      for (int b = 0; b < BATCH; b++) face.far.trace(min(first + b * S::TEAM, count - 1), far[b]);
 #pragma unroll
       for (int b = 0; b < BATCH; b++) {
-        const int k = first + b * S::LAYERS;
+        const int k = first + b * S::TEAM;
         if (k >= count) break;
         face.flux(k, far[b], flux);
         fluxes[k] = flux[0], fluxes[S::FLUX_NODES + k] = flux[1];
@@ -211,7 +212,7 @@ __global__ void __launch_bounds__(S::THREADS, S::BLOCKS)
   P *own = tile.pairs + place * S::SLOT_PAIRS, *spare = spares + place * S::SPARE_PAIRS;
   Column<S> column;
   column.round = static_cast<const P *>(op.entries) + lane;
-  if (stage.extras_in) prefetch_laws<S>(tables, stage, first_slot);
+  if constexpr (S::RICH) prefetch_laws<S>(tables, stage, first_slot);
   column.add_curl(line, own, node);
   __syncthreads();
   P *out = static_cast<P *>(stage.out) + int64_t(first_slot) * S::SLOT_PAIRS;
@@ -222,7 +223,7 @@ __global__ void __launch_bounds__(S::THREADS, S::BLOCKS)
   if constexpr (S::CURVED)
     column.template transform<S::PRISM ? S::BASE : S::LAYERS>(line.through[0], spare, lane,
                                                               is_active);
-  const Update<Real> update(tables, stage, medium, stage.extras_in);
+  const Update<Real> update(tables, stage, medium, S::RICH);
   if constexpr (S::CURVED) {
     const P *metrics = Metric<Real>::points_of(tables, slot) + lane;
 #pragma unroll
@@ -239,18 +240,19 @@ __global__ void __launch_bounds__(S::THREADS, S::BLOCKS)
       update.to_change(metric, sums[0][k], sums[1][k], sums[2][k]);
   }
 
-  const bool has_nodes = is_active && lane < S::BASE;
-  if (has_nodes)
+  if (is_active && lane < S::BASE) {
+    if constexpr (S::RICH)
+      Held<Real, S::LAYERS>{sums, own, node, S::BASE, S::NODES}.apply_law(tables, stage, slot);
 #pragma unroll
     for (int i = 0; i < 3 * S::LAYERS; i++)
       own[i * S::BASE + node] =
           update.advance(own[i * S::BASE + node], sums[i / S::LAYERS][i % S::LAYERS]);
-  if (stage.extras_in) apply_laws<S>(tables, stage, first_slot, tile.pairs);
-  if (has_nodes)
+
     for_each_source(tables, stage, medium, slot, [&](double amplitude, const Pair<double> *rates) {
 #pragma unroll 6
       for (int i = node; i < 3 * S::NODES; i += S::BASE) add_source(amplitude, rates + i, own[i]);
     });
+  }
   tile.store(out, stage.accumulate);
 }
 
@@ -275,33 +277,33 @@ dgm_fused_kernel describe_stack() {
 // The more slots a block holds, the more neighbours it finds among them. Take as many as leave a
 // few blocks on an H100's multiprocessor, and then as many blocks as leave each the registers it
 // needs.
-template <class Real, dgm_shape SHAPE, int ORDER, bool CURVED, int SLOTS = 32>
+template <class Real, dgm_shape SHAPE, int ORDER, bool CURVED, bool RICH, int SLOTS = 32>
 dgm_fused_kernel describe_fitting_stack() {
   using Trial = Stack<Real, SHAPE, ORDER, CURVED, SLOTS, 1>;
   constexpr int SHARED_BYTES = 227 << 10, REGISTERS = 1 << 16;
-  constexpr int MOST_THREADS = ORDER == 2 && !CURVED && sizeof(Real) == 4 ? 288
-                               : CURVED && ORDER >= 4                     ? 96
-                                                                          : 160;
+  constexpr bool IS_LIGHT = ORDER == 2 && !CURVED && !RICH && sizeof(Real) == 4;
+  constexpr int MOST_THREADS = IS_LIGHT ? 288 : CURVED && ORDER >= 4 ? 96 : 160;
   if constexpr (SLOTS > 1 &&
                 (Trial::THREADS > MOST_THREADS || Trial::SHARED_BYTES > SHARED_BYTES / 3)) {
-    return describe_fitting_stack<Real, SHAPE, ORDER, CURVED, SLOTS / 2>();
+    return describe_fitting_stack<Real, SHAPE, ORDER, CURVED, RICH, SLOTS / 2>();
   } else {
-    constexpr int PAIRS =
-        Trial::LAYERS + 2 + 2 * CURVED + (ORDER > 4 ? 4 : 0) + (Trial::PRISM && ORDER == 1);
-    constexpr int WANTED = std::min<int>(255, 2 * PAIRS * sizeof(Real) + 40);
+    constexpr int PAIRS = Trial::LAYERS + 2 + 2 * CURVED + (ORDER > 4 ? 4 : 0) +
+                          (Trial::PRISM && ORDER == 1) + 2 * (RICH && !CURVED);
+    constexpr int WANTED =
+        IS_LIGHT ? 56 + 8 * Trial::PRISM : std::min<int>(255, 2 * PAIRS * sizeof(Real) + 40);
     constexpr int BLOCKS =
         std::min(SHARED_BYTES / Trial::SHARED_BYTES, REGISTERS / WANTED / Trial::THREADS);
-    return describe_stack<Stack<Real, SHAPE, ORDER, CURVED, SLOTS, std::max(1, BLOCKS)>>();
+    return describe_stack<Stack<Real, SHAPE, ORDER, CURVED, SLOTS, std::max(1, BLOCKS), RICH>>();
   }
 }
 
-template <class Real, int ORDER = DGM_MAX_ORDER>
-dgm_fused_kernel stack_kernel(dgm_shape shape, int order, bool is_curved) {
+template <class Real, dgm_shape SHAPE, int ORDER = DGM_MAX_ORDER>
+dgm_fused_kernel stack_kernel(int order, bool is_curved, bool is_rich) {
   if constexpr (ORDER > 1)
-    if (order < ORDER) return stack_kernel<Real, ORDER - 1>(shape, order, is_curved);
-  if (shape == DGM_PRISM)
-    return is_curved ? describe_fitting_stack<Real, DGM_PRISM, ORDER, true>()
-                     : describe_fitting_stack<Real, DGM_PRISM, ORDER, false>();
-  return is_curved ? describe_fitting_stack<Real, DGM_HEX, ORDER, true>()
-                   : describe_fitting_stack<Real, DGM_HEX, ORDER, false>();
+    if (order < ORDER) return stack_kernel<Real, SHAPE, ORDER - 1>(order, is_curved, is_rich);
+  if (is_rich)
+    return is_curved ? describe_fitting_stack<Real, SHAPE, ORDER, true, true>()
+                     : describe_fitting_stack<Real, SHAPE, ORDER, false, true>();
+  return is_curved ? describe_fitting_stack<Real, SHAPE, ORDER, true, false>()
+                   : describe_fitting_stack<Real, SHAPE, ORDER, false, false>();
 }

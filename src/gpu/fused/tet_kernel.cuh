@@ -26,7 +26,7 @@ struct Shape {
   using Real = R;
   static constexpr int ROWS = ROWS_, PARTS = PARTS_, BLOCKS = BLOCKS_, DEPTH = DEPTH_;
   static constexpr Loops LOOPS = LOOPS_;
-  static constexpr bool CURVED = CURVED_, RICH = false;
+  static constexpr bool CURVED = CURVED_, RICH = false, LAW_IN_REGISTERS = false;
   static constexpr int NODES = dgm_tet_nodes(ORDER), FACE_NODES = dgm_triangle_nodes(ORDER);
   static constexpr int CURL_CHUNKS = (dgm_tet_nodes(ORDER - 1) + 3) / 4;
   static constexpr int OUTPUTS = CURVED ? dgm_simplex_points(3, ORDER) : NODES;
@@ -44,9 +44,10 @@ struct Shape {
 // Rich cells have kernels of their own, since the plain ones have no register to spare.
 template <class Plain>
 struct Rich : Plain {
-  static constexpr bool RICH = true;
-  static constexpr Loops LOOPS = ROLLED;
-  static constexpr int DEPTH = Plain::DEPTH > 2 ? 2 : 1;
+  static constexpr bool RICH = true, LAW_IN_REGISTERS = !Plain::CURVED && Plain::NODES <= 20;
+  static constexpr Loops LOOPS = LAW_IN_REGISTERS ? UNROLLED : ROLLED;
+  static constexpr int DEPTH = LAW_IN_REGISTERS ? 3 : Plain::DEPTH > 2 ? 2 : 1;
+  static constexpr int BLOCKS = LAW_IN_REGISTERS ? Plain::BLOCKS * 3 / 4 : Plain::BLOCKS;
 };
 
 // Where a thread sits. Its indices are read afresh each time, so that none has to stay in a
@@ -76,7 +77,7 @@ struct Product {
   using Real = typename S::Real;
   static constexpr int CHUNK_ENTRIES = 32 * S::TILES * S::PARTS;
 
-  Pair<Real> sums[3][S::TILES][2] = {};  // At each tile's nodes `quad` and `quad + 4`.
+  Pair<Real> sums[3][2 * S::TILES] = {};  // At the outputs `quad`, `quad + 4` and so on.
   const Real *entries;
   Real fetched[S::TILES];  // In a rolled loop, the compiler cannot load ahead by itself.
 
@@ -99,7 +100,7 @@ struct Product {
       if (S::LOOPS == ROLLED) fetched[t] = entry(next_chunk, t);
 #pragma unroll
       for (int c = 0; c < 3; c++)
-        operands[c].template multiply_add<SMALL_INTEGER>(factor, sums[c][t]);
+        operands[c].template multiply_add<SMALL_INTEGER>(factor, sums[c] + 2 * t);
     }
   }
 };
@@ -141,19 +142,27 @@ DGM_INLINE Product<S> sum_curl_and_fluxes(const dgm_gpu_tables &tables,
 
 // Replaces the lane's nodes of an affine cell with the stage's result, but for sources.
 template <class S, class Real>
-DGM_INLINE void update_affine(const dgm_gpu_tables &tables, const Update<Real> &update,
-                              const Seat<S> &seat, Product<S> &product, Pair<Real> *own) {
+DGM_INLINE void update_affine(const dgm_gpu_tables &tables, const dgm_gpu_stage &stage,
+                              const Update<Real> &update, const Seat<S> &seat, Product<S> &product,
+                              Pair<Real> *own) {
   const Metric<Real> metric = Metric<Real>::of_slot(tables, seat.slot());
   auto &sums = product.sums;
+  if constexpr (S::LAW_IN_REGISTERS) {
+#pragma unroll
+    for (int i = 0; i < 2 * S::TILES; i++)
+      update.to_change(metric, sums[0][i], sums[1][i], sums[2][i]);
+    Held<Real, 2 * S::TILES>{sums, own, seat.first_output(), 4, S::NODES}.apply_law(tables, stage,
+                                                                                    seat.slot());
+  }
   __syncthreads();
 #pragma unroll
   for (int i = 0; i < 2 * S::TILES; i++) {
     const int node = seat.first_output() + 4 * i;
     if (node >= S::NODES) break;
-    update.to_change(metric, sums[0][i / 2][i % 2], sums[1][i / 2][i % 2], sums[2][i / 2][i % 2]);
+    if (!S::LAW_IN_REGISTERS) update.to_change(metric, sums[0][i], sums[1][i], sums[2][i]);
 #pragma unroll
     for (int c = 0; c < 3; c++)
-      own[c * S::NODES + node] = update.advance(own[c * S::NODES + node], sums[c][i / 2][i % 2]);
+      own[c * S::NODES + node] = update.advance(own[c * S::NODES + node], sums[c][i]);
   }
 }
 
@@ -172,7 +181,7 @@ DGM_INLINE void update_curved(const dgm_gpu_tables &tables, const Update<Real> &
     update.to_change({Metric<Real>::points_of(tables, seat.slot()) +
                           min(seat.first_output() + 4 * i, S::OUTPUTS - 1),
                       S::OUTPUTS},
-                     sums[0][i / 2][i % 2], sums[1][i / 2][i % 2], sums[2][i / 2][i % 2]);
+                     sums[0][i], sums[1][i], sums[2][i]);
   const Real *entries = static_cast<const Real *>(op.entries) +
                         (S::CURL_CHUNKS + S::FACE_NODES) * Product<S>::CHUNK_ENTRIES +
                         32 * NODE_TILES * CHUNKS * seat.part + threadIdx.x % 32;
@@ -185,7 +194,7 @@ DGM_INLINE void update_curved(const dgm_gpu_tables &tables, const Update<Real> &
       const Real entry = __ldg(entries + 32 * (NODE_TILES * i + tile));
 #pragma unroll
       for (int c = 0; c < 3; c++)
-        Operand<Real>(sums[c][i / 2][i % 2]).template multiply_add<false>(entry, changes[c]);
+        Operand<Real>(sums[c][i]).template multiply_add<false>(entry, changes[c]);
     }
     if (round == 0 || S::PARTS > 1) __syncthreads();
     const bool is_first = seat.part == min(tile, S::PARTS - 1);
@@ -194,8 +203,8 @@ DGM_INLINE void update_curved(const dgm_gpu_tables &tables, const Update<Real> &
       const int node = 8 * tile + 4 * (i / 3) + seat.quad;
       Pair<Real> &field = own[i % 3 * S::NODES + node];
       if (node < S::NODES)
-        field =
-            is_first ? update.advance(field, changes[i % 3][i / 3]) : field + changes[i % 3][i / 3];
+        field = !is_first ? field + changes[i % 3][i / 3]
+                          : update.advance(field, changes[i % 3][i / 3]);
     }
   }
   if (S::PARTS > 1) __syncthreads();
@@ -249,13 +258,16 @@ __global__ void __launch_bounds__(S::THREADS, S::BLOCKS)
   const Seat<S> same_seat(stage);
   P *out = static_cast<P *>(stage.out) + int64_t(same_seat.first_slot) * S::SLOT_PAIRS;
   if (stage.accumulate) tile.prefetch(out);
-  const Update<Real> update(tables, stage, Medium<Real>(tables, same_seat.slot()), S::RICH);
+  Update<Real> update(tables, stage, Medium<Real>(tables, same_seat.slot()), S::RICH);
+  constexpr bool LAW_COMES_LAST = S::RICH && !S::LAW_IN_REGISTERS;
+  if (LAW_COMES_LAST) update.keep = 0;
   P *result = tile.pairs + same_seat.place * S::SLOT_PAIRS;
   if constexpr (S::CURVED)
     update_curved(tables, update, same_seat, op, product, result);
   else
-    update_affine(tables, update, same_seat, product, result);
-  if constexpr (S::RICH) apply_laws<S>(tables, stage, Seat<S>(stage).first_slot, tile.pairs);
+    update_affine(tables, stage, update, same_seat, product, result);
+
+  if constexpr (LAW_COMES_LAST) apply_laws<S>(tables, stage, Seat<S>(stage).first_slot, tile.pairs);
   if (stage.amplitudes) add_sources(tables, stage, Seat<S>(stage), tile.pairs);
   tile.store(out, stage.accumulate);
 #endif
