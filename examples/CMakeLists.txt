@@ -1,11 +1,20 @@
 # Each example links the shared library as a user would, and fails if its answer is wrong.
-foreach(name host_loop)
+foreach(name host_loop circuit)
   add_executable(${name} ${name}.c)
   target_link_libraries(${name} PRIVATE dgmaxwell::dgmaxwell dgm_flags m)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY .)
   add_test(NAME example.${name} COMMAND ${name})
   set_tests_properties(example.${name} PROPERTIES LABELS cpu)
 endforeach()
+
+if(COMMAND dgm_use_cuda)
+  enable_language(CUDA)
+  add_executable(plasma plasma.cu)
+  target_link_libraries(plasma PRIVATE dgmaxwell::dgmaxwell)
+  dgm_use_cuda(plasma)
+  add_test(NAME example.plasma COMMAND plasma)
+  set_tests_properties(example.plasma PROPERTIES LABELS gpu SKIP_RETURN_CODE 77)
+endif()
 
 if(TARGET dgmaxwell::fortran)
   foreach(name cavity)

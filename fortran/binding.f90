@@ -8,7 +8,7 @@ module dgmaxwell_binding
   implicit none
   private
   public :: report, refuse, check_shape, check_index, c_flag, doubles_or_null, integers_or_null
-  public :: attach, forget, context_message_c, context_set_message_c
+  public :: address_or_null, attach, forget, context_message_c, context_set_message_c
 
   integer, parameter, public :: ANY_EXTENT = -1
 
@@ -122,6 +122,12 @@ contains
     integer(c_int32_t), optional, target :: array(*)
     integers_or_null = c_null_ptr
     if (present(array)) integers_or_null = c_loc(array)
+  end function
+
+  type(c_ptr) function address_or_null(address)
+    type(c_ptr), intent(in), optional :: address
+    address_or_null = c_null_ptr
+    if (present(address)) address_or_null = address
   end function
 
   !> Takes over a newly allocated `item` that was offered to C with the outcome `code`. If C took

@@ -4,8 +4,11 @@ module dgmaxwell
   use dgmaxwell_case
   use dgmaxwell_chunk
   use dgmaxwell_context
+  use dgmaxwell_coupled
+  use dgmaxwell_device
   use dgmaxwell_driven
   use dgmaxwell_fields
+  use dgmaxwell_hosting
   use dgmaxwell_mesh
   use dgmaxwell_operator
   use dgmaxwell_problem
@@ -19,4 +22,5 @@ module dgmaxwell
     DGM_WAVEFORM_SINE, DGM_WAVEFORM_TABLE, DGM_WAVEFORM_HOST
   implicit none
   public
+  private :: first_unknown
 end module

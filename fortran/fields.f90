@@ -7,7 +7,8 @@ module dgmaxwell_fields
   use dgmaxwell_status
   implicit none
   private
-  public :: dgm_solver_get_nodes, dgm_solver_set_fields, dgm_solver_get_fields
+  public :: dgm_solver_get_nodes, dgm_solver_set_fields, dgm_solver_get_fields, &
+    dgm_solver_get_field_rates
 
   !> The elements of a call, as C counts them.
   type :: element_range
@@ -33,6 +34,14 @@ module dgmaxwell_fields
 
     integer(c_int) function solver_get_fields_c(solver, first, count, e, h) &
       bind(C, name="dgm_solver_get_fields")
+      import
+      type(c_ptr), value :: solver
+      integer(c_int64_t), value :: first, count
+      type(c_ptr), value :: e, h ! double
+    end function
+
+    integer(c_int) function solver_get_field_rates_c(solver, first, count, e, h) &
+      bind(C, name="dgm_solver_get_field_rates")
       import
       type(c_ptr), value :: solver
       integer(c_int64_t), value :: first, count
@@ -78,6 +87,23 @@ contains
     real(c_double), intent(out), optional :: e(:, :, :), h(:, :, :)
     integer, intent(in), optional :: first
     integer, intent(out), optional :: status
+    call get_with(solver_get_fields_c, solver, e, h, first, status)
+  end subroutine
+
+  subroutine dgm_solver_get_field_rates(solver, e, h, first, status)
+    type(dgm_solver), intent(in) :: solver
+    real(c_double), intent(out), optional :: e(:, :, :), h(:, :, :)
+    integer, intent(in), optional :: first
+    integer, intent(out), optional :: status
+    call get_with(solver_get_field_rates_c, solver, e, h, first, status)
+  end subroutine
+
+  subroutine get_with(getter, solver, e, h, first, status)
+    procedure(solver_get_fields_c) :: getter
+    type(dgm_solver), intent(in) :: solver
+    real(c_double), intent(out), optional :: e(:, :, :), h(:, :, :)
+    integer, intent(in), optional :: first
+    integer, intent(out), optional :: status
     type(element_range) :: range
     integer(c_int) :: code
     call find_range(solver, first, range, code, e=e, h=h)
@@ -86,8 +112,7 @@ contains
   contains
     subroutine get(e, h)
       real(c_double), intent(inout), optional, target :: e(*), h(*)
-      code = solver_get_fields_c(solver%ptr, range%first, range%count, doubles_or_null(e), &
-        doubles_or_null(h))
+      code = getter(solver%ptr, range%first, range%count, doubles_or_null(e), doubles_or_null(h))
     end subroutine
   end subroutine
 

@@ -23,6 +23,7 @@ module dgmaxwell_solver
     integer(c_int) :: backend = DGM_BACKEND_AUTO, kernel = DGM_KERNEL_AUTO, precision = DGM_DOUBLE
     integer(c_int) :: threads = 0, buffered_steps = 0
     real(c_double) :: time_step = 0
+    integer(c_int) :: device_fields = 0
   end type
 
   type, public :: dgm_plan
@@ -32,6 +33,7 @@ module dgmaxwell_solver
     real(c_double) :: time_step, stability_limit, seconds_per_step
     integer(c_int64_t) :: limiting_elements(DGM_LIMITING_ELEMENTS)
     real(c_double) :: limiting_centres(3, DGM_LIMITING_ELEMENTS)
+    integer :: device_number, device_fields
     character(128) :: device
   end type
 
@@ -42,6 +44,7 @@ module dgmaxwell_solver
     real(c_double) :: time_step, stability_limit, seconds_per_step
     integer(c_int64_t) :: limiting_elements(DGM_LIMITING_ELEMENTS)
     real(c_double) :: limiting_centres(3, DGM_LIMITING_ELEMENTS)
+    integer(c_int) :: device_number, device_fields
     character(kind=c_char) :: device(128)
   end type
 
@@ -143,7 +146,7 @@ contains
         p%probes, p%buffered_steps, p%shape_nodes, &
         p%elements, p%unknowns, p%planned_bytes, p%workspace_bytes, &
         p%time_step, p%stability_limit, p%seconds_per_step, p%limiting_elements, &
-        p%limiting_centres, text_of(c_loc(p%device)))
+        p%limiting_centres, p%device_number, p%device_fields, text_of(c_loc(p%device)))
     end if
     call report(solver, code, status)
   end subroutine

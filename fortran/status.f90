@@ -7,7 +7,8 @@ module dgmaxwell_status
   public :: dgm_status_text
 
   integer, parameter, public :: DGM_OK = 0, DGM_ERR_INPUT = 1, DGM_ERR_MEMORY = 2, &
-    DGM_ERR_OUTPUT = 3, DGM_ERR_DEVICE = 4, DGM_ERR_STATE = 5, DGM_ERR_NUMERICS = 6
+    DGM_ERR_OUTPUT = 3, DGM_ERR_DEVICE = 4, DGM_ERR_STATE = 5, DGM_ERR_NUMERICS = 6, &
+    DGM_CANCELLED = 7
 
   interface
     pure type(c_ptr) function status_text_c(status) bind(C, name="dgm_status_text") ! char

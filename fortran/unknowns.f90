@@ -7,7 +7,7 @@ module dgmaxwell_unknowns
   implicit none
   private
   public :: dgm_solver_set_unknowns, dgm_solver_get_unknowns, dgm_solver_evaluate_rates, &
-    dgm_solver_get_rates
+    dgm_solver_evaluate_free_rates, dgm_solver_get_rates, first_unknown
 
   integer, parameter, public :: DGM_WHOLE_FIELD = -1
 
@@ -59,6 +59,12 @@ module dgmaxwell_unknowns
       integer(c_int), value :: signals
       real(c_double), intent(in) :: amplitudes(*)
     end function
+
+    integer(c_int) function solver_evaluate_free_rates_c(solver) &
+      bind(C, name="dgm_solver_evaluate_free_rates")
+      import
+      type(c_ptr), value :: solver
+    end function
   end interface
 
 contains
@@ -69,8 +75,8 @@ contains
     real(c_double), intent(in) :: values(:)
     integer, intent(in), optional :: first
     integer, intent(out), optional :: status
-    call report(solver, solver_set_unknowns_c(solver%ptr, int(field, c_int), start(first), &
-      size(values, kind=c_int64_t), values), status)
+    call report(solver, solver_set_unknowns_c(solver%ptr, int(field, c_int), &
+      first_unknown(first), size(values, kind=c_int64_t), values), status)
   end subroutine
 
   subroutine set_unknowns_2(solver, field, values, first, status)
@@ -79,8 +85,8 @@ contains
     real(c_double), intent(in) :: values(:, :)
     integer, intent(in), optional :: first
     integer, intent(out), optional :: status
-    call report(solver, solver_set_unknowns_c(solver%ptr, int(field, c_int), start(first), &
-      size(values, kind=c_int64_t), values), status)
+    call report(solver, solver_set_unknowns_c(solver%ptr, int(field, c_int), &
+      first_unknown(first), size(values, kind=c_int64_t), values), status)
   end subroutine
 
   subroutine get_unknowns_1(solver, field, values, first, status)
@@ -89,8 +95,8 @@ contains
     real(c_double), intent(inout) :: values(:)
     integer, intent(in), optional :: first
     integer, intent(out), optional :: status
-    call report(solver, solver_get_unknowns_c(solver%ptr, int(field, c_int), start(first), &
-      size(values, kind=c_int64_t), values), status)
+    call report(solver, solver_get_unknowns_c(solver%ptr, int(field, c_int), &
+      first_unknown(first), size(values, kind=c_int64_t), values), status)
   end subroutine
 
   subroutine get_unknowns_2(solver, field, values, first, status)
@@ -99,8 +105,8 @@ contains
     real(c_double), intent(inout) :: values(:, :)
     integer, intent(in), optional :: first
     integer, intent(out), optional :: status
-    call report(solver, solver_get_unknowns_c(solver%ptr, int(field, c_int), start(first), &
-      size(values, kind=c_int64_t), values), status)
+    call report(solver, solver_get_unknowns_c(solver%ptr, int(field, c_int), &
+      first_unknown(first), size(values, kind=c_int64_t), values), status)
   end subroutine
 
   subroutine get_rates_1(solver, field, values, first, status)
@@ -109,8 +115,8 @@ contains
     real(c_double), intent(inout) :: values(:)
     integer, intent(in), optional :: first
     integer, intent(out), optional :: status
-    call report(solver, solver_get_rates_c(solver%ptr, int(field, c_int), start(first), &
-      size(values, kind=c_int64_t), values), status)
+    call report(solver, solver_get_rates_c(solver%ptr, int(field, c_int), &
+      first_unknown(first), size(values, kind=c_int64_t), values), status)
   end subroutine
 
   subroutine get_rates_2(solver, field, values, first, status)
@@ -119,8 +125,8 @@ contains
     real(c_double), intent(inout) :: values(:, :)
     integer, intent(in), optional :: first
     integer, intent(out), optional :: status
-    call report(solver, solver_get_rates_c(solver%ptr, int(field, c_int), start(first), &
-      size(values, kind=c_int64_t), values), status)
+    call report(solver, solver_get_rates_c(solver%ptr, int(field, c_int), &
+      first_unknown(first), size(values, kind=c_int64_t), values), status)
   end subroutine
 
   subroutine dgm_solver_evaluate_rates(solver, time, amplitudes, status)
@@ -137,9 +143,15 @@ contains
     call report(solver, code, status)
   end subroutine
 
-  integer(c_int64_t) function start(first)
+  subroutine dgm_solver_evaluate_free_rates(solver, status)
+    type(dgm_solver), intent(in) :: solver
+    integer, intent(out), optional :: status
+    call report(solver, solver_evaluate_free_rates_c(solver%ptr), status)
+  end subroutine
+
+  integer(c_int64_t) function first_unknown(first)
     integer, intent(in), optional :: first
-    start = DGM_WHOLE_FIELD
-    if (present(first)) start = first
+    first_unknown = DGM_WHOLE_FIELD
+    if (present(first)) first_unknown = first
   end function
 end module

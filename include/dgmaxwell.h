@@ -11,6 +11,7 @@
 
 #include "dgmaxwell/case.h"
 #include "dgmaxwell/context.h"
+#include "dgmaxwell/embedding.h"
 #include "dgmaxwell/mesh.h"
 #include "dgmaxwell/operator.h"
 #include "dgmaxwell/problem.h"

@@ -18,6 +18,7 @@ typedef enum dgm_status {
   DGM_ERR_DEVICE = 4,   /**< There is no usable GPU, or it failed. */
   DGM_ERR_STATE = 5,    /**< The handle is NULL, or not ready for this call. */
   DGM_ERR_NUMERICS = 6, /**< The fields grew without bound, or a factorisation failed. */
+  DGM_CANCELLED = 7,    /**< The progress callback stopped the stepping, which can go on. */
 } dgm_status;
 
 typedef enum dgm_log_level {

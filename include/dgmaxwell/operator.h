@@ -117,12 +117,7 @@ DGM_API dgm_status dgm_solver_set_unknowns(dgm_solver *solver, int field, int64_
 DGM_API dgm_status dgm_solver_get_unknowns(dgm_solver *solver, int field, int64_t first,
                                            int64_t count, double *values);
 
-/** Evaluate du/dt of the present unknowns at `time`, for an integrator of your own.
- *  @param amplitudes  [signals]: of the sources with the waveform DGM_WAVEFORM_HOST. */
-DGM_API dgm_status dgm_solver_evaluate_rates(dgm_solver *solver, double time, int signals,
-                                             const double *amplitudes);
-
-/** Get what that found, as dgm_solver_get_unknowns() does. It lasts until the next step. */
+/** Get the du/dt that dgm_solver_evaluate_rates() found, as dgm_solver_get_unknowns() does. */
 DGM_API dgm_status dgm_solver_get_rates(dgm_solver *solver, int field, int64_t first, int64_t count,
                                         double *values);
 

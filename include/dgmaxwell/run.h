@@ -47,7 +47,8 @@ DGM_API dgm_status dgm_run_get_progress(const dgm_run *run, dgm_progress *progre
 /** Take a stretch of steps, fewer than `buffered_steps`, and update the outputs. Once the run has
  *  stopped, this does nothing.
  *  @return DGM_ERR_NUMERICS if the fields grow without a source; DGM_ERR_INPUT if there is no end
- *          time and nothing to drive the fields. */
+ *          time and nothing to drive the fields; DGM_CANCELLED as dgm_solver_set_progress() says,
+ *          and the next advance then finishes the stretch. */
 DGM_API dgm_status dgm_run_advance(dgm_run *run, dgm_progress *progress);
 
 /** The resonances found so far, by frequency. The run owns them until its next advance. */

@@ -32,6 +32,7 @@ typedef struct dgm_options {
   int threads;        /**< CPU threads; by default, OpenMP's choice. */
   int buffered_steps; /**< Rows that the probes' buffer holds; by default, about a thousand. */
   double time_step;   /**< By default, close to the stability limit. A longer one is refused. */
+  int device_fields; /**< Not 0: keep what a GPU needs to take fields and currents in its arrays. */
 } dgm_options;
 
 /** What the solver will do, known before it allocates. */
@@ -51,7 +52,9 @@ typedef struct dgm_plan {
   /** The mesh's own numbers of the elements that limit the step most; -1 where it has too few. */
   int64_t limiting_elements[DGM_LIMITING_ELEMENTS];
   double limiting_centres[DGM_LIMITING_ELEMENTS][3];
-  char device[128]; /**< The GPU's name, or the CPU's instruction set. */
+  int device_number; /**< CUDA's number of the GPU; -1 on the CPU, or if there is none here. */
+  int device_fields; /**< As asked for; 0 on the CPU. */
+  char device[128];  /**< The GPU's name, or the CPU's instruction set. */
 } dgm_plan;
 
 typedef struct dgm_solver dgm_solver;
@@ -84,6 +87,12 @@ DGM_API dgm_status dgm_solver_step(dgm_solver *solver, int64_t steps);
  *  @param amplitudes  [steps][signals][3]: the values at each step's start, middle and end. */
 DGM_API dgm_status dgm_solver_step_driven(dgm_solver *solver, int64_t steps, int signals,
                                           const double *amplitudes);
+
+/** Evaluate the time derivative of the present fields or unknowns, with the sources as they are at
+ *  `time`, for an integrator of your own. It can be read until the next step or evaluation.
+ *  @param amplitudes  [signals]: of the sources with the waveform DGM_WAVEFORM_HOST. */
+DGM_API dgm_status dgm_solver_evaluate_rates(dgm_solver *solver, double time, int signals,
+                                             const double *amplitudes);
 
 /** Wait until the steps taken so far are done. */
 DGM_API dgm_status dgm_solver_synchronize(dgm_solver *solver);

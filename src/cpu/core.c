@@ -29,7 +29,7 @@ void dgm_cpu_core_lay_out(dgm_cpu_core *core, const dgm_plan *plan, int64_t unkn
 }
 
 /* Linux promises more memory than it has and kills the program that uses it, so ask first. */
-dgm_status dgm_cpu_core_allocate(dgm_cpu_core *core, int64_t bytes, const char *remedies) {
+static dgm_status map_memory(dgm_cpu_core *core, int64_t bytes, const char *remedies) {
   dgm_context *context = core->engine.context;
   const int64_t available = dgm_available_memory();
   if (bytes > available)
@@ -46,12 +46,30 @@ dgm_status dgm_cpu_core_allocate(dgm_cpu_core *core, int64_t bytes, const char *
   madvise(memory, bytes, MADV_HUGEPAGE); /* Only a hint. */
 #endif
   core->memory = memory;
+  return DGM_OK;
+}
+
+static void clear_pieces(void *block, int64_t first, int64_t end) {
+  memset((char *)block + first * DGM_ARENA_ALIGNMENT, 0, (end - first) * DGM_ARENA_ALIGNMENT);
+}
+
+dgm_status dgm_cpu_core_allocate(dgm_cpu_core *core, int64_t bytes, dgm_loan loan,
+                                 const char *remedies) {
   core->engine.bytes = bytes;
+  if (!loan.block) return map_memory(core, bytes, remedies);
+  core->memory = loan.block;
+  core->is_lent = true;
+  /* By all threads, so that fresh pages do not all land near one. */
+  dgm_team_place(&core->team, &(dgm_task){.work = clear_pieces,
+                                          .data = loan.block,
+                                          .items = bytes / DGM_ARENA_ALIGNMENT,
+                                          .item_values = DGM_ARENA_ALIGNMENT / sizeof(double)});
   return DGM_OK;
 }
 
 void dgm_cpu_core_destroy(dgm_engine *engine) {
-  munmap(((dgm_cpu_core *)engine)->memory, engine->bytes);
+  const dgm_cpu_core *core = (dgm_cpu_core *)engine;
+  if (!core->is_lent) munmap(core->memory, engine->bytes);
   free(engine);
 }
 

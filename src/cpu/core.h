@@ -11,6 +11,7 @@
 typedef struct dgm_cpu_core {
   dgm_engine engine;
   void *memory;
+  bool is_lent;
   dgm_team team;
   int64_t signals, sample_values;
   double *amplitudes, *samples;
@@ -22,8 +23,10 @@ dgm_status dgm_cpu_describe(dgm_context *context, dgm_plan *plan);
 void dgm_cpu_core_lay_out(dgm_cpu_core *core, const dgm_plan *plan, int64_t unknowns, int signals,
                           int64_t sample_values, dgm_arena *arena);
 
-/* Takes zeroed memory whose pages are not yet placed. A failure's message ends in `remedies`. */
-dgm_status dgm_cpu_core_allocate(dgm_cpu_core *core, int64_t bytes, const char *remedies);
+/* Takes zeroed memory: the loan's, or its own with the pages not yet placed. A failure's message
+ * ends in `remedies`. */
+dgm_status dgm_cpu_core_allocate(dgm_cpu_core *core, int64_t bytes, dgm_loan loan,
+                                 const char *remedies);
 
 /* A stage's row of amplitudes; NULL without sources. */
 const double *dgm_cpu_amplitudes(const dgm_cpu_core *core, const dgm_stage *stage);

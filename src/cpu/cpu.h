@@ -20,9 +20,10 @@ const dgm_instruction_set *dgm_cpu_instruction_set(int rank);
 
 /* The engines' create(), with any of them. */
 dgm_status dgm_cpu_create(dgm_context *context, const dgm_instruction_set *set,
-                          const dgm_system *system, const dgm_plan *plan, dgm_engine **engine);
+                          const dgm_system *system, const dgm_plan *plan, dgm_loan loan,
+                          dgm_engine **engine);
 dgm_status dgm_cpu_operator_create(dgm_context *context, const dgm_instruction_set *set,
                                    const dgm_operator_system *system, const dgm_plan *plan,
-                                   dgm_engine **engine);
+                                   dgm_loan loan, dgm_engine **engine);
 
 #endif

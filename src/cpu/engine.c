@@ -207,12 +207,11 @@ static dgm_status measure_energy(dgm_engine *engine, double *energy) {
   return DGM_OK;
 }
 
-static dgm_status gather(dgm_engine *engine, dgm_shape shape, int count, const int32_t *slots,
-                         double *values) {
+static dgm_status gather(dgm_engine *engine, dgm_vector vector, dgm_shape shape, int count,
+                         const int32_t *slots, double *values) {
   const dgm_cpu_part *part = &((cpu_engine *)engine)->parts[shape];
   for (int i = 0; i < count; i++)
-    dgm_fields_get(&part->vectors[DGM_STATE], slots[i],
-                   values + i * dgm_part_slot_values(part->host));
+    dgm_fields_get(&part->vectors[vector], slots[i], values + i * dgm_part_slot_values(part->host));
   return DGM_OK;
 }
 
@@ -221,6 +220,15 @@ static dgm_status scatter(dgm_engine *engine, dgm_shape shape, int count, const 
   const dgm_cpu_part *part = &((cpu_engine *)engine)->parts[shape];
   for (int i = 0; i < count; i++)
     dgm_fields_set(&part->vectors[DGM_STATE], slots[i],
+                   values + i * dgm_part_slot_values(part->host));
+  return DGM_OK;
+}
+
+static dgm_status add(dgm_engine *engine, dgm_vector vector, dgm_shape shape, int count,
+                      const int32_t *slots, const double *values) {
+  const dgm_cpu_part *part = &((cpu_engine *)engine)->parts[shape];
+  for (int i = 0; i < count; i++)
+    dgm_fields_add(&part->vectors[vector], slots[i], 1,
                    values + i * dgm_part_slot_values(part->host));
   return DGM_OK;
 }
@@ -234,15 +242,17 @@ static const dgm_engine_ops ENGINE_OPS = {.destroy = dgm_cpu_core_destroy,
                                           .synchronize = dgm_cpu_synchronize};
 
 dgm_status dgm_cpu_create(dgm_context *context, const dgm_instruction_set *set,
-                          const dgm_system *system, const dgm_plan *plan, dgm_engine **engine) {
+                          const dgm_system *system, const dgm_plan *plan, dgm_loan loan,
+                          dgm_engine **engine) {
   cpu_engine *e;
   *engine = NULL;
   DGM_TRY(DGM_NEW(context, e, 1));
-  *e = (cpu_engine){.core.engine = {&ENGINE_OPS, context, 0}, .system = system, .set = set};
+  *e = (cpu_engine){
+      .core.engine = {.ops = &ENGINE_OPS, .context = context}, .system = system, .set = set};
   dgm_arena arena = {0};
   lay_out(e, plan, &arena);
   const dgm_status status = dgm_cpu_core_allocate(
-      &e->core, arena.used, "use a coarser mesh, a lower order or single precision");
+      &e->core, arena.used, loan, "use a coarser mesh, a lower order or single precision");
   if (status != DGM_OK) {
     free(e);
     return status;
@@ -254,11 +264,11 @@ dgm_status dgm_cpu_create(dgm_context *context, const dgm_instruction_set *set,
 }
 
 static dgm_status create(dgm_context *context, const dgm_system *system, const dgm_plan *plan,
-                         dgm_engine **engine) {
-  return dgm_cpu_create(context, dgm_cpu_instruction_set(0), system, plan, engine);
+                         dgm_loan loan, dgm_engine **engine) {
+  return dgm_cpu_create(context, dgm_cpu_instruction_set(0), system, plan, loan, engine);
 }
 
 const dgm_mesh_ops *dgm_cpu_mesh_ops(void) {
-  static const dgm_mesh_ops ops = {make_plan, create, gather, scatter};
+  static const dgm_mesh_ops ops = {make_plan, create, gather, scatter, add, NULL};
   return &ops;
 }

@@ -25,3 +25,12 @@ target_link_libraries(dgm_gpu PRIVATE dgm_settings CUDA::cudart_static CUDA::cub
 set(cuda_options -Xcompiler=-Wall,-Wextra -Xptxas=-warn-spills,-warn-lmem-usage
                  $<$<BOOL:${DGM_WERROR}>:-Werror=all-warnings>)
 target_compile_options(dgm_gpu PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_options}>")
+
+# For tests, examples and benchmarks that call CUDA themselves; defined only in a build that has it.
+function(dgm_use_cuda target)
+  find_package(CUDAToolkit REQUIRED)
+  target_link_libraries(${target} PRIVATE CUDA::cudart_static)
+  get_target_property(architectures dgm_gpu CUDA_ARCHITECTURES)
+  set_target_properties(${target} PROPERTIES CUDA_ARCHITECTURES "${architectures}" CUDA_STANDARD 17
+                        CUDA_RUNTIME_LIBRARY None RUNTIME_OUTPUT_DIRECTORY .)
+endfunction()

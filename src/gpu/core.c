@@ -19,15 +19,23 @@ void dgm_gpu_plan_bytes(dgm_plan *plan, const dgm_arena *arena, int64_t growing_
   plan->workspace_bytes = plan->planned_bytes - growing_bytes;
 }
 
-dgm_status dgm_gpu_core_allocate(dgm_gpu_core *core, int64_t bytes, const char *remedies) {
-  DGM_TRY(dgm_gpu_queue_open(core->engine.context, &core->queue));
-  DGM_TRY(dgm_gpu_allocate(&core->queue, bytes, remedies, &core->d_block));
+dgm_status dgm_gpu_core_allocate(dgm_gpu_core *core, int64_t bytes, dgm_loan loan,
+                                 const char *remedies) {
+  DGM_TRY(dgm_gpu_queue_open(core->engine.context, loan, &core->queue));
   core->engine.bytes = bytes;
+  core->engine.stream = core->queue.stream;
+  if (!loan.block) return dgm_gpu_allocate(&core->queue, bytes, remedies, &core->d_block);
+  core->d_block = loan.block;
+  core->is_lent = true;
+  DGM_CUDA(core->engine.context, cudaMemsetAsync(loan.block, 0, bytes, core->queue.stream));
   return DGM_OK;
 }
 
 void dgm_gpu_core_destroy(dgm_gpu_core *core) {
-  if (core->d_block) (void)dgm_gpu_check(core->engine.context, cudaFree(core->d_block), "cudaFree");
+  if (core->is_lent)
+    (void)dgm_gpu_synchronize(&core->engine); /* The host may reuse its block at once. */
+  else if (core->d_block)
+    (void)dgm_gpu_check(core->engine.context, cudaFree(core->d_block), "cudaFree");
   dgm_gpu_queue_close(&core->queue);
   free(core);
 }
@@ -50,6 +58,7 @@ dgm_status dgm_gpu_add_sums(dgm_gpu_core *core, int count, double *total) {
 
 dgm_status dgm_gpu_set_amplitudes(dgm_engine *engine, int first_row, int count,
                                   const double *rows) {
+  DGM_USE_DEVICE_OF(engine);
   const dgm_gpu_core *core = (dgm_gpu_core *)engine;
   double *d_rows = core->d_amplitudes + first_row * core->signals;
   if (count > DGM_STAGES)
@@ -59,12 +68,14 @@ dgm_status dgm_gpu_set_amplitudes(dgm_engine *engine, int first_row, int count,
 }
 
 dgm_status dgm_gpu_read_samples(dgm_engine *engine, int first_row, int count, double *rows) {
+  DGM_USE_DEVICE_OF(engine);
   const dgm_gpu_core *core = (dgm_gpu_core *)engine;
   return dgm_gpu_download(&core->queue, rows, dgm_gpu_sample_row(core, first_row),
                           8 * core->sample_values * count);
 }
 
 dgm_status dgm_gpu_synchronize(dgm_engine *engine) {
+  DGM_USE_DEVICE_OF(engine);
   DGM_CUDA(engine->context, cudaStreamSynchronize(((dgm_gpu_core *)engine)->queue.stream));
   return DGM_OK;
 }

@@ -11,10 +11,14 @@ typedef struct dgm_gpu_core {
   dgm_engine engine;
   dgm_gpu_queue queue;
   void *d_block;
+  bool is_lent;
   int64_t signals, sample_values;
   double *d_amplitudes, *d_samples, *d_sums;
   double sums[DGM_PARTIAL_SUMS];
 } dgm_gpu_core;
+
+/* Each of an engine's operations starts with this, since the host may have changed the device. */
+#define DGM_USE_DEVICE_OF(engine) DGM_USE_DEVICE(((const dgm_gpu_core *)(engine))->queue.device)
 
 void dgm_gpu_core_lay_out(dgm_gpu_core *core, const dgm_plan *plan, int signals,
                           int64_t sample_values, dgm_arena *arena);
@@ -23,7 +27,8 @@ void dgm_gpu_core_lay_out(dgm_gpu_core *core, const dgm_plan *plan, int signals,
 void dgm_gpu_plan_bytes(dgm_plan *plan, const dgm_arena *arena, int64_t growing_bytes);
 
 /* Opens the stream and takes zeroed memory. A failure's message ends in `remedies`. */
-dgm_status dgm_gpu_core_allocate(dgm_gpu_core *core, int64_t bytes, const char *remedies);
+dgm_status dgm_gpu_core_allocate(dgm_gpu_core *core, int64_t bytes, dgm_loan loan,
+                                 const char *remedies);
 
 /* Frees the whole engine, which may be half built. */
 void dgm_gpu_core_destroy(dgm_gpu_core *core);

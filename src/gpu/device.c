@@ -1,5 +1,6 @@
 #include "gpu/device.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -30,23 +31,83 @@ const char *dgm_gpu_obstacle(void) {
   return cudaGetErrorString(error);
 }
 
-dgm_status dgm_gpu_queue_open(dgm_context *context, dgm_gpu_queue *queue) {
-  *queue = (dgm_gpu_queue){.context = context};
+int dgm_gpu_count(void) {
+  int count = 0;
+  if (cudaGetDeviceCount(&count) == cudaSuccess) return count;
+  (void)cudaGetLastError();
+  return 0;
+}
+
+int dgm_gpu_enter(int device) {
+  int previous = -1;
+  if (device < 0 || (cudaGetDevice(&previous) == cudaSuccess && previous == device)) return -1;
+  if (cudaSetDevice(device) != cudaSuccess) (void)cudaGetLastError();
+  return previous;
+}
+
+void dgm_gpu_leave(const int *previous) { (void)dgm_gpu_enter(*previous); }
+
+static dgm_status check_usable(dgm_context *context) {
   const char *obstacle = dgm_gpu_obstacle();
-  if (obstacle)
-    return dgm_fail(context, DGM_ERR_DEVICE, "there is no usable GPU: %s; use the CPU", obstacle);
+  if (!obstacle) return DGM_OK;
+  return dgm_fail(context, DGM_ERR_DEVICE, "there is no usable GPU: %s; use the CPU", obstacle);
+}
+
+static bool is_reachable(const struct cudaPointerAttributes *memory, int device) {
+  return memory->type == cudaMemoryTypeManaged ||
+         (memory->type == cudaMemoryTypeDevice && memory->device == device);
+}
+
+dgm_status dgm_gpu_check_memory(dgm_context *context, int device, const char *name,
+                                const void *address, int64_t bytes) {
+  if (device < 0) DGM_TRY(check_usable(context));
+  DGM_USE_DEVICE(device);
+  struct cudaPointerAttributes first, last;
+  DGM_CUDA(context, cudaPointerGetAttributes(&first, address));
+  if (!is_reachable(&first, device))
+    return dgm_fail(context, DGM_ERR_INPUT,
+                    "`%s` points into %s memory; give an address on the solver's GPU, which is "
+                    "number %d",
+                    name, first.type == cudaMemoryTypeDevice ? "another GPU's" : "the host's",
+                    device);
+  DGM_CUDA(context, cudaPointerGetAttributes(&last, (const char *)address + bytes - 1));
+  if (is_reachable(&last, device)) return DGM_OK;
+  return dgm_fail(context, DGM_ERR_INPUT,
+                  "`%s` ends before the %" PRId64 " bytes that this call needs; check its size",
+                  name, bytes);
+}
+
+/* Older runtimes cannot tell a stream's device, and refuse the first launch on a wrong one. */
+static dgm_status borrow_stream(dgm_gpu_queue *queue, cudaStream_t stream) {
+#if CUDART_VERSION >= 12080
+  int device;
+  DGM_CUDA(queue->context, cudaStreamGetDevice(stream, &device));
+  if (device != queue->device)
+    return dgm_fail(queue->context, DGM_ERR_INPUT,
+                    "`stream` belongs to GPU %d and the solver to GPU %d; give one of the latter's",
+                    device, queue->device);
+#endif
+  queue->stream = stream;
+  return DGM_OK;
+}
+
+dgm_status dgm_gpu_queue_open(dgm_context *context, dgm_loan loan, dgm_gpu_queue *queue) {
+  *queue = (dgm_gpu_queue){.context = context, .device = -1};
+  DGM_TRY(check_usable(context));
   int version;
   DGM_CUDA(context, dgm_gpu_code_version(&version));
   queue->overlaps_launches = version >= HOPPER;
   DGM_CUDA(context, cudaGetDevice(&queue->device));
   DGM_CUDA(context, cudaDeviceGetAttribute(&queue->multiprocessors, cudaDevAttrMultiProcessorCount,
                                            queue->device));
+  if (loan.has_stream) return borrow_stream(queue, loan.stream);
   DGM_CUDA(context, cudaStreamCreateWithFlags(&queue->stream, cudaStreamNonBlocking));
+  queue->owns_stream = true;
   return DGM_OK;
 }
 
 void dgm_gpu_queue_close(dgm_gpu_queue *queue) {
-  if (queue->stream)
+  if (queue->owns_stream)
     (void)dgm_gpu_check(queue->context, cudaStreamDestroy(queue->stream), "cudaStreamDestroy");
 }
 
@@ -60,6 +121,7 @@ dgm_status dgm_gpu_describe(dgm_context *context, double bytes_per_step, dgm_pla
     DGM_CUDA(context, cudaGetDeviceProperties(&properties, device));
     DGM_CUDA(context, cudaDeviceGetAttribute(&kilohertz, cudaDevAttrMemoryClockRate, device));
     snprintf(plan->device, sizeof plan->device, "%.127s", properties.name);
+    plan->device_number = device;
     if (kilohertz > 0) bandwidth = 2e3 * kilohertz * properties.memoryBusWidth / 8;
   }
   plan->seconds_per_step = STEP_LATENCY + bytes_per_step / (REACHED_SHARE * bandwidth);

@@ -16,6 +16,7 @@ typedef struct dgm_gpu_queue {
   dgm_context *context;
   cudaStream_t stream;
   int device, multiprocessors;
+  bool owns_stream;
   bool overlaps_launches; /* Only code built for Hopper or later can wait for the kernel before. */
 } dgm_gpu_queue;
 
@@ -30,10 +31,12 @@ dgm_status dgm_gpu_check(dgm_context *context, cudaError_t error, const char *ca
 /* The architecture that the device's code was built for, such as 90. */
 cudaError_t dgm_gpu_code_version(int *version);
 
-dgm_status dgm_gpu_queue_open(dgm_context *context, dgm_gpu_queue *queue);
+/* On the current device, with the loan's stream or a new one. */
+dgm_status dgm_gpu_queue_open(dgm_context *context, dgm_loan loan, dgm_gpu_queue *queue);
 void dgm_gpu_queue_close(dgm_gpu_queue *queue);
 
-/* Fills in the plan's device and seconds_per_step, given the bytes that a step moves. */
+/* Fills in the plan's device, its number and seconds_per_step, given the bytes that a step moves.
+ */
 dgm_status dgm_gpu_describe(dgm_context *context, double bytes_per_step, dgm_plan *plan);
 
 /* Zeroed memory, or DGM_ERR_MEMORY with the sizes and the remedies. */

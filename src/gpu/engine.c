@@ -1,6 +1,7 @@
 /* The GPU engine's operations, each as work on its stream. */
 #include "gpu/engine.h"
 
+#include "core/mesh/cell.h"
 #include "core/stepping/mesh_engine.h"
 
 /* The bytes that a stage moves, in units of a state vector. */
@@ -17,17 +18,19 @@ static dgm_status make_plan(dgm_context *context, const dgm_system *system, dgm_
 }
 
 static void destroy(dgm_engine *engine) {
+  DGM_USE_DEVICE_OF(engine);
   dgm_gpu_engine *g = (dgm_gpu_engine *)engine;
   dgm_blas_close(&g->blas);
   dgm_gpu_core_destroy(&g->core);
 }
 
-static void *part_of(const dgm_gpu_engine *g, dgm_vector vector, const dgm_gpu_sweep *sweep) {
-  return (char *)g->d_vectors[vector] + 2 * g->layout.first_pair[sweep->group.reference->shape] *
-                                            dgm_real_bytes(g->plan.precision);
+static void *part_of(const dgm_gpu_engine *g, dgm_vector vector, dgm_shape shape) {
+  return (char *)g->d_vectors[vector] +
+         2 * g->layout.first_pair[shape] * dgm_real_bytes(g->plan.precision);
 }
 
 static dgm_status run_stage(dgm_engine *engine, const dgm_stage *stage) {
+  DGM_USE_DEVICE_OF(engine);
   const dgm_gpu_engine *g = (dgm_gpu_engine *)engine;
   const dgm_gpu_queue *queue = &g->core.queue;
   if (g->seams.ghost_count)
@@ -36,8 +39,8 @@ static dgm_status run_stage(dgm_engine *engine, const dgm_stage *stage) {
   for (const dgm_gpu_sweep *s = g->sweeps; s < g->sweeps + g->sweep_count; s++) {
     const dgm_gpu_stage work = {.first = s->group.slots.first,
                                 .count = s->group.slots.count,
-                                .in = part_of(g, stage->in, s),
-                                .out = part_of(g, !stage->in, s),
+                                .in = part_of(g, stage->in, s->group.tables->shape),
+                                .out = part_of(g, !stage->in, s->group.tables->shape),
                                 .accumulate = stage->in == DGM_SCRATCH && stage->keep != 0,
                                 .keep = stage->in == DGM_STATE ? stage->keep : 0,
                                 .scale = stage->scale,
@@ -51,6 +54,7 @@ static dgm_status run_stage(dgm_engine *engine, const dgm_stage *stage) {
 }
 
 static dgm_status sample(dgm_engine *engine, int row) {
+  DGM_USE_DEVICE_OF(engine);
   const dgm_gpu_engine *g = (dgm_gpu_engine *)engine;
   DGM_CUDA(engine->context,
            dgm_gpu_sample(&g->probes, &g->core.queue, &g->layout, g->d_vectors[DGM_STATE],
@@ -59,39 +63,70 @@ static dgm_status sample(dgm_engine *engine, int row) {
 }
 
 static dgm_status measure_energy(dgm_engine *engine, double *energy) {
+  DGM_USE_DEVICE_OF(engine);
   dgm_gpu_engine *g = (dgm_gpu_engine *)engine;
   int sums = 0, count;
   for (const dgm_gpu_sweep *s = g->sweeps; s < g->sweeps + g->sweep_count; s++, sums += count)
     DGM_CUDA(engine->context,
-             dgm_gpu_energy_sum(&s->energy, &s->group, &g->core.queue, part_of(g, DGM_STATE, s),
+             dgm_gpu_energy_sum(&s->energy, &s->group, &g->core.queue,
+                                part_of(g, DGM_STATE, s->group.tables->shape),
                                 DGM_PARTIAL_SUMS / g->sweep_count, g->core.d_sums + sums, &count));
-  return dgm_gpu_add_sums(&g->core, sums, energy);
+  DGM_TRY(dgm_gpu_add_sums(&g->core, sums, energy));
+  return dgm_gpu_nodal_check_lists(&g->nodal, &g->core.queue);
 }
 
-static dgm_status copy_slots(dgm_gpu_engine *g, dgm_shape shape, int count, const int32_t *slots,
-                             bool into_state) {
+static dgm_status synchronize(dgm_engine *engine) {
+  DGM_USE_DEVICE_OF(engine);
+  dgm_gpu_engine *g = (dgm_gpu_engine *)engine;
+  DGM_TRY(dgm_gpu_synchronize(engine));
+  return dgm_gpu_nodal_check_lists(&g->nodal, &g->core.queue);
+}
+
+/* `values` is read unless the access is DGM_GET, and written if it is. */
+static dgm_status copy_slots(dgm_engine *engine, dgm_access access, dgm_vector vector,
+                             dgm_shape shape, int count, const int32_t *slots, double *values) {
+  DGM_USE_DEVICE_OF(engine);
+  dgm_gpu_engine *g = (dgm_gpu_engine *)engine;
+  const dgm_gpu_queue *queue = &g->core.queue;
+  const int64_t bytes = 8 * dgm_part_slot_values(&g->system->parts[shape]) * count;
   g->transfer.shape = shape;
   g->transfer.count = count;
-  DGM_TRY(dgm_gpu_upload(&g->core.queue, g->transfer.slots, slots, 4L * count));
-  DGM_CUDA(g->core.engine.context, dgm_gpu_copy_slots(&g->transfer, &g->core.queue, &g->layout,
-                                                      g->d_vectors[DGM_STATE], into_state));
-  return DGM_OK;
+  DGM_TRY(dgm_gpu_upload(queue, g->transfer.slots, slots, 4L * count));
+  if (access != DGM_GET) DGM_TRY(dgm_gpu_upload(queue, g->transfer.values, values, bytes));
+  DGM_CUDA(engine->context,
+           dgm_gpu_copy_slots(&g->transfer, queue, &g->layout, g->d_vectors[vector], access));
+  if (access != DGM_GET) return DGM_OK;
+  DGM_TRY(dgm_gpu_download(queue, values, g->transfer.values, bytes));
+  return dgm_gpu_nodal_check_lists(&g->nodal, queue);
 }
 
-static dgm_status gather(dgm_engine *engine, dgm_shape shape, int count, const int32_t *slots,
-                         double *values) {
-  dgm_gpu_engine *g = (dgm_gpu_engine *)engine;
-  DGM_TRY(copy_slots(g, shape, count, slots, false));
-  return dgm_gpu_download(&g->core.queue, values, g->transfer.values,
-                          8 * dgm_part_slot_values(&g->system->parts[shape]) * count);
+static dgm_status gather(dgm_engine *engine, dgm_vector vector, dgm_shape shape, int count,
+                         const int32_t *slots, double *values) {
+  return copy_slots(engine, DGM_GET, vector, shape, count, slots, values);
 }
 
 static dgm_status scatter(dgm_engine *engine, dgm_shape shape, int count, const int32_t *slots,
                           const double *values) {
+  return copy_slots(engine, DGM_SET, DGM_STATE, shape, count, slots, (double *)values);
+}
+
+static dgm_status add(dgm_engine *engine, dgm_vector vector, dgm_shape shape, int count,
+                      const int32_t *slots, const double *values) {
+  return copy_slots(engine, DGM_ADD, vector, shape, count, slots, (double *)values);
+}
+
+static dgm_status exchange_on_device(dgm_engine *engine, const dgm_nodal_exchange *exchange) {
+  DGM_USE_DEVICE_OF(engine);
   dgm_gpu_engine *g = (dgm_gpu_engine *)engine;
-  DGM_TRY(dgm_gpu_upload(&g->core.queue, g->transfer.values, values,
-                         8 * dgm_part_slot_values(&g->system->parts[shape]) * count));
-  return copy_slots(g, shape, count, slots, true);
+  if (exchange->elements.list) g->nodal.has_unchecked_lists = true;
+  for (dgm_shape shape = 0; shape < (dgm_shape)DGM_SHAPE_COUNT; shape++) {
+    if (!g->nodal.has_shape[shape]) continue;
+    const dgm_shape part = dgm_cell_shape(shape);
+    DGM_CUDA(engine->context,
+             dgm_gpu_nodal_exchange(&g->nodal, &g->core.queue, &g->tables[part], shape, exchange,
+                                    part_of(g, exchange->vector, part)));
+  }
+  return DGM_OK;
 }
 
 static const dgm_engine_ops ENGINE_OPS = {.destroy = destroy,
@@ -100,17 +135,18 @@ static const dgm_engine_ops ENGINE_OPS = {.destroy = destroy,
                                           .sample = sample,
                                           .read_samples = dgm_gpu_read_samples,
                                           .energy = measure_energy,
-                                          .synchronize = dgm_gpu_synchronize};
+                                          .synchronize = synchronize};
 
 static dgm_status create(dgm_context *context, const dgm_system *system, const dgm_plan *plan,
-                         dgm_engine **engine) {
+                         dgm_loan loan, dgm_engine **engine) {
   dgm_gpu_engine *g;
   DGM_TRY(DGM_NEW(context, g, 1));
   g->core.engine = (dgm_engine){.ops = &ENGINE_OPS, .context = context};
+  g->core.queue.device = plan->device_number;
   g->system = system;
   g->plan = *plan;
   dgm_status status = dgm_gpu_engine_plan(context, g);
-  if (status == DGM_OK) status = dgm_gpu_engine_set_up(g);
+  if (status == DGM_OK) status = dgm_gpu_engine_set_up(g, loan);
   if (status == DGM_OK)
     *engine = &g->core.engine;
   else
@@ -119,6 +155,6 @@ static dgm_status create(dgm_context *context, const dgm_system *system, const d
 }
 
 const dgm_mesh_ops *dgm_gpu_mesh_ops(void) {
-  static const dgm_mesh_ops ops = {make_plan, create, gather, scatter};
+  static const dgm_mesh_ops ops = {make_plan, create, gather, scatter, add, exchange_on_device};
   return &ops;
 }

@@ -7,6 +7,7 @@
 #include "gpu/energy.h"
 #include "gpu/fused/fused.h"
 #include "gpu/monitors.h"
+#include "gpu/nodal.h"
 #include "gpu/seams.h"
 
 /* A group that is not empty, and the path that steps it. */
@@ -28,6 +29,7 @@ typedef struct dgm_gpu_engine {
   dgm_gpu_seams seams;
   dgm_gpu_probes probes;
   dgm_gpu_transfer transfer;
+  dgm_gpu_nodal nodal; /* Zero without the plan's device_fields. */
   dgm_blas blas;
   int64_t vector_bytes, chunk_bytes;
   void *d_vectors[2], *d_media, *d_chunk;
@@ -37,6 +39,6 @@ typedef struct dgm_gpu_engine {
 dgm_status dgm_gpu_engine_plan(dgm_context *context, dgm_gpu_engine *engine);
 
 /* Takes that memory and fills it. */
-dgm_status dgm_gpu_engine_set_up(dgm_gpu_engine *engine);
+dgm_status dgm_gpu_engine_set_up(dgm_gpu_engine *engine, dgm_loan loan);
 
 #endif

@@ -26,17 +26,21 @@ __global__ void sample_kernel(const dgm_gpu_probes probes, const dgm_gpu_layout 
 
 template <class Real>
 __global__ void transfer_kernel(const dgm_gpu_transfer transfer, const dgm_gpu_layout layout,
-                                Pair<Real> *state, bool into_state) {
+                                Pair<Real> *vector, dgm_access access) {
   await_earlier_kernels();
   Pair<double> *values = reinterpret_cast<Pair<double> *>(transfer.values);
   const uint32_t pairs = 3 * of_shape(layout.nodes, transfer.shape);
   for (uint32_t item = first_item(); item < transfer.count * pairs; item += item_stride()) {
     Pair<Real> &stored =
-        pairs_of(layout, state, transfer.shape, transfer.slots[item / pairs])[item % pairs];
-    if (into_state)
-      stored = values[item].template as<Real>();
-    else
+        pairs_of(layout, vector, transfer.shape, transfer.slots[item / pairs])[item % pairs];
+    if (access == DGM_GET) {
       values[item] = stored.template as<double>();
+    } else if (access == DGM_SET) {
+      stored = values[item].template as<Real>();
+    } else {  // Slots may repeat.
+      atomicAdd(&stored.e, Real(values[item].e));
+      atomicAdd(&stored.h, Real(values[item].h));
+    }
   }
 }
 
@@ -68,11 +72,11 @@ cudaError_t dgm_gpu_sample(const dgm_gpu_probes *probes, const dgm_gpu_queue *qu
 }
 
 cudaError_t dgm_gpu_copy_slots(const dgm_gpu_transfer *transfer, const dgm_gpu_queue *queue,
-                               const dgm_gpu_layout *layout, void *d_state, bool into_state) {
+                               const dgm_gpu_layout *layout, void *d_vector, dgm_access access) {
   return in_precision(layout->precision, [&](auto real) {
     using Real = decltype(real);
     return launch_over(*queue, transfer_kernel<Real>, transfer->grid,
                        3L * transfer->count * layout->nodes[transfer->shape], *transfer, *layout,
-                       static_cast<Pair<Real> *>(d_state), into_state);
+                       static_cast<Pair<Real> *>(d_vector), access);
   });
 }

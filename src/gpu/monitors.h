@@ -2,6 +2,7 @@
 #ifndef DGM_GPU_MONITORS_H
 #define DGM_GPU_MONITORS_H
 
+#include "core/stepping/exchange.h"
 #include "gpu/device.h"
 #include "gpu/tables.h"
 
@@ -34,7 +35,7 @@ cudaError_t dgm_gpu_sample(const dgm_gpu_probes *probes, const dgm_gpu_queue *qu
                            const dgm_gpu_layout *layout, const void *d_state, double *d_row);
 
 cudaError_t dgm_gpu_copy_slots(const dgm_gpu_transfer *transfer, const dgm_gpu_queue *queue,
-                               const dgm_gpu_layout *layout, void *d_state, bool into_state);
+                               const dgm_gpu_layout *layout, void *d_vector, dgm_access access);
 
 #ifdef __cplusplus
 }

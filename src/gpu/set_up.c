@@ -91,6 +91,7 @@ static void lay_out(dgm_gpu_engine *g) {
   dgm_arena arena = {.base = g->core.d_block};
   lay_out_parts(g, &arena);
   lay_out_seams(&g->seams, g->system, &arena);
+  if (g->plan.device_fields) dgm_gpu_nodal_lay_out(&g->nodal, g->system, &arena);
   const int64_t mesh_bytes = arena.used;
   lay_out_workspace(g, &arena);
   dgm_gpu_plan_bytes(&g->plan, &arena, mesh_bytes);
@@ -119,13 +120,14 @@ static dgm_status upload_system(dgm_gpu_engine *g) {
                     (int64_t)system->probe_count * system->most_nodes);
 }
 
-dgm_status dgm_gpu_engine_set_up(dgm_gpu_engine *engine) {
+dgm_status dgm_gpu_engine_set_up(dgm_gpu_engine *engine, dgm_loan loan) {
   dgm_gpu_engine *g = engine;
   const dgm_gpu_queue *queue = &g->core.queue;
-  DGM_TRY(dgm_gpu_core_allocate(&g->core, g->plan.planned_bytes,
+  DGM_TRY(dgm_gpu_core_allocate(&g->core, g->plan.planned_bytes, loan,
                                 "use single precision, a lower order, a coarser mesh or the CPU"));
   lay_out(g);
   DGM_TRY(upload_system(g));
+  if (g->plan.device_fields) DGM_TRY(dgm_gpu_nodal_prepare(&g->nodal, queue, g->system, &g->plan));
   DGM_CUDA(queue->context, dgm_gpu_monitors_fit(&g->probes, &g->transfer, g->plan.precision));
   DGM_CUDA(queue->context, dgm_gpu_seams_fit(&g->seams, g->plan.precision));
   for (dgm_gpu_sweep *s = g->sweeps; s < g->sweeps + g->sweep_count; s++) {

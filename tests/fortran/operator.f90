@@ -47,6 +47,11 @@ program operator_forms
   call dgm_solver_read_samples(solver, samples, count)
   if (count /= 1 .or. .not. norm2(samples(:, 1) - [0, 6, 2]) < 1e-15_dp) error stop 'samples'
 
+  u = 0
+  call dgm_solver_step_forced(solver, 1, u, u, u(:2, :), status=status)
+  call expect('`end` has the shape (2, 2); it must be (3, 2)')
+  call dgm_solver_step_forced(solver, 1, [1.0_dp], [1.0_dp], [1.0_dp], first=6, amplitudes=u(:, :1))
+
   call dgm_operator_begin_chunk(unmade, 1, 1, status)
   if (status /= DGM_ERR_STATE) error stop 'a null handle'
   call dgm_solver_destroy(solver)

@@ -236,7 +236,7 @@ static void a_case_too_large_for_the_memory_is_refused(void **state) {
   dgm_engine *engine;
   assert_fails(r.context,
                r.solver->mesh_ops->create(r.context, &r.solver->discretisation.whole.system,
-                                          &r.plan, &engine),
+                                          &r.plan, (dgm_loan){0}, &engine),
                DGM_ERR_MEMORY, "memory");
   assert_fails(r.context, dgm_solver_allocate(r.solver), DGM_ERR_MEMORY, "memory");
   assert_fails(r.context, dgm_solver_step(r.solver, 1), DGM_ERR_STATE, "dgm_solver_allocate");

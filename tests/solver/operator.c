@@ -87,9 +87,9 @@ static void every_instruction_set_gives_those_rates(void **state) {
     for (dgm_precision precision = DGM_DOUBLE; precision <= DGM_SINGLE; precision++) {
       double *u = foreign_start(&f, (dgm_options){DGM_BACKEND_CPU, .precision = precision});
       f.solver->engine->ops->destroy(f.solver->engine);
-      assert_ok(f.context,
-                dgm_cpu_operator_create(f.context, dgm_cpu_instruction_set(rank),
-                                        f.solver->operator_system, &f.plan, &f.solver->engine));
+      assert_ok(f.context, dgm_cpu_operator_create(f.context, dgm_cpu_instruction_set(rank),
+                                                   f.solver->operator_system, &f.plan,
+                                                   (dgm_loan){0}, &f.solver->engine));
       assert_ok(f.context, dgm_solver_set_unknowns(f.solver, 1, 1, f.field_size[0], u));
       assert_ok(f.context,
                 dgm_solver_set_unknowns(f.solver, 2, 1, f.field_size[1], u + f.field_size[0]));

@@ -253,7 +253,6 @@ static void calls_for_the_other_kind_of_solver(void **state) {
   words = "() needs a solver made from an operator";
   assert_unready(&r, dgm_solver_set_unknowns(r.solver, 0, 0, 1, u), words);
   assert_unready(&r, dgm_solver_get_unknowns(r.solver, 0, 0, 1, u), words);
-  assert_unready(&r, dgm_solver_evaluate_rates(r.solver, 0, 0, NULL), words);
   assert_unready(&r, dgm_solver_get_rates(r.solver, 0, 0, 1, u), words);
   rig_destroy(&r);
 }

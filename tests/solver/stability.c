@@ -40,7 +40,8 @@ static void exchange(const rig *r, bool to_engine, double *values) {
         const dgm_shape shape = part->reference->shape;
         assert_ok(r->context,
                   to_engine ? solver->mesh_ops->scatter(solver->engine, shape, 1, &slot, values)
-                            : solver->mesh_ops->gather(solver->engine, shape, 1, &slot, values));
+                            : solver->mesh_ops->gather(solver->engine, DGM_STATE, shape, 1, &slot,
+                                                       values));
         values += dgm_part_slot_values(part);
       }
 }

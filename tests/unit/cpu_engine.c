@@ -354,7 +354,7 @@ static dgm_engine *start_engine(fixture *f, const dgm_instruction_set *set, dgm_
   dgm_plan plan = {.precision = precision, .threads = threads, .buffered_steps = ROWS};
   dgm_engine *engine;
   assert_ok(f->context, dgm_cpu_mesh_ops()->plan(f->context, &f->system, &plan));
-  assert_ok(f->context, dgm_cpu_create(f->context, set, &f->system, &plan, &engine));
+  assert_ok(f->context, dgm_cpu_create(f->context, set, &f->system, &plan, (dgm_loan){0}, &engine));
   assert_int_equal(engine->bytes, plan.planned_bytes);
   assert_ok(f->context, engine->ops->set_amplitudes(engine, 0, DGM_STAGES * plan.buffered_steps,
                                                     f->amplitudes[0]));
@@ -371,7 +371,7 @@ static double *finish_engine(const fixture *f, dgm_engine *engine) {
   double *state = test_calloc(f->starts[DGM_CELL_SHAPES], sizeof *state);
   for (int s = 0; s < 2; s++) assert_ok(f->context, engine->ops->stage(engine, &stages[s]));
   for (int shape = 0; shape < DGM_CELL_SHAPES; shape++)
-    assert_ok(f->context, dgm_cpu_mesh_ops()->gather(engine, shape, f->count, f->slots,
+    assert_ok(f->context, dgm_cpu_mesh_ops()->gather(engine, DGM_STATE, shape, f->count, f->slots,
                                                      state + f->starts[shape]));
   engine->ops->destroy(engine);
   return state;
@@ -510,8 +510,8 @@ static void plans_that_cannot_run_are_refused(void **state) {
   assert_true(plan.planned_bytes >
               ((int64_t)1 << 30) * dgm_part_slot_values(&f.system.parts[DGM_TET]) * 16);
   dgm_engine *engine;
-  assert_fails(f.context, ops->create(f.context, &f.system, &plan, &engine), DGM_ERR_MEMORY,
-               "is available");
+  assert_fails(f.context, ops->create(f.context, &f.system, &plan, (dgm_loan){0}, &engine),
+               DGM_ERR_MEMORY, "is available");
   assert_null(engine);
   tear_down(&f);
 }

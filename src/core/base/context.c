@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/base/text.h"
+#include "dgmaxwell/embedding.h"
 
 const char *dgm_version(void) { return DGM_VERSION; }
 
@@ -17,6 +18,7 @@ const char *dgm_status_text(dgm_status status) {
     case DGM_ERR_DEVICE: return "the GPU is missing or failed";
     case DGM_ERR_STATE: return "a handle is null or not ready for this call";
     case DGM_ERR_NUMERICS: return "the computation broke down";
+    case DGM_CANCELLED: return "cancelled by the progress callback";
   }
   return "unknown status";
 }
@@ -24,7 +26,9 @@ const char *dgm_status_text(dgm_status status) {
 dgm_status dgm_context_create(dgm_context **context) {
   if (!context) return DGM_ERR_STATE;
   *context = calloc(1, sizeof **context);
-  return *context ? DGM_OK : DGM_ERR_MEMORY;
+  if (!*context) return DGM_ERR_MEMORY;
+  (*context)->device = DGM_CURRENT_DEVICE;
+  return DGM_OK;
 }
 
 void dgm_context_destroy(dgm_context *context) { free(context); }

@@ -25,6 +25,7 @@ struct dgm_context {
   dgm_log_fn log;
   void *log_user;
   int first_index; /* Add it to a caller's index that a message quotes. */
+  int device;      /* For new solvers and operators; or DGM_CURRENT_DEVICE. */
 };
 
 void dgm_set_message(dgm_context *context, const char *format, ...) DGM_PRINTF(2);

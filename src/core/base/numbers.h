@@ -11,6 +11,12 @@
 #define DGM_Z0 (DGM_MU0 * DGM_C0)
 #define DGM_EPS0 (1 / (DGM_Z0 * DGM_C0))
 
+#ifdef __CUDACC__
+#define DGM_ANYWHERE static __host__ __device__ __forceinline__
+#else
+#define DGM_ANYWHERE static inline __attribute__((always_inline))
+#endif
+
 /* Set-up loops over fewer elements than this end before threads would have started. */
 enum { DGM_WORTH_THREADS = 20000 };
 
@@ -18,7 +24,7 @@ static inline int64_t dgm_min(int64_t a, int64_t b) { return a < b ? a : b; }
 static inline int64_t dgm_max(int64_t a, int64_t b) { return a > b ? a : b; }
 static inline int64_t dgm_round_up(int64_t n, int64_t step) { return (n + step - 1) / step * step; }
 
-static inline double dgm_dot(const double a[3], const double b[3]) {
+DGM_ANYWHERE double dgm_dot(const double a[3], const double b[3]) {
   return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
@@ -34,10 +40,21 @@ static inline double dgm_distance(const double a[3], const double b[3]) {
   return dgm_norm(difference);
 }
 
-static inline void dgm_cross(const double a[3], const double b[3], double out[3]) {
+DGM_ANYWHERE void dgm_cross(const double a[3], const double b[3], double out[3]) {
   out[0] = a[1] * b[2] - a[2] * b[1];
   out[1] = a[2] * b[0] - a[0] * b[2];
   out[2] = a[0] * b[1] - a[1] * b[0];
+}
+
+/* The dual basis of three edges. Returns their determinant. */
+DGM_ANYWHERE double dgm_invert_edges(const double edges[3][3], double duals[3][3]) {
+  dgm_cross(edges[1], edges[2], duals[0]);
+  dgm_cross(edges[2], edges[0], duals[1]);
+  dgm_cross(edges[0], edges[1], duals[2]);
+  const double det = dgm_dot(edges[0], duals[0]), inverse = 1 / det;
+  for (int d = 0; d < 3; d++)
+    for (int x = 0; x < 3; x++) duals[d][x] *= inverse;
+  return det;
 }
 
 /* The Legendre polynomial of degree n >= 1, and in `lower` that of degree n - 1. */

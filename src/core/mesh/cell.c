@@ -101,13 +101,7 @@ static inline __attribute__((always_inline)) dgm_chart chart_of(const dgm_frame 
     chart.point[x] = scale * frame->point[x];
     for (int d = 0; d < 3; d++) chart.edges[d][x] = scale * frame->tangents[d][x];
   }
-#pragma GCC unroll 3
-  for (int d = 0; d < 3; d++)
-    dgm_cross(chart.edges[(d + 1) % 3], chart.edges[(d + 2) % 3], chart.duals[d]);
-  chart.det = dgm_dot(chart.edges[0], chart.duals[0]);
-  const double inverse = 1 / chart.det;
-  for (int d = 0; d < 3; d++)
-    for (int x = 0; x < 3; x++) chart.duals[d][x] *= inverse;
+  chart.det = dgm_invert_edges(chart.edges, chart.duals);
   return chart;
 }
 

@@ -110,8 +110,8 @@ static dgm_status gather(const dgm_solver *solver, dgm_shape shape, dgm_gauged_c
   const int64_t values = dgm_part_slot_values(&solver->discretisation.whole.system.parts[shape]);
   for (int64_t done = 0, chunk; done < cells->count; done += chunk) {
     chunk = dgm_min(DGM_TRANSFER_VALUES / dgm_max(values, 1), cells->count - done);
-    DGM_TRY(solver->mesh_ops->gather(solver->engine, shape, (int)chunk, cells->slots + done,
-                                     cells->values + done * values));
+    DGM_TRY(solver->mesh_ops->gather(solver->engine, DGM_STATE, shape, (int)chunk,
+                                     cells->slots + done, cells->values + done * values));
   }
   return DGM_OK;
 }

@@ -183,7 +183,8 @@ static dgm_status fold_batches(folding *f) {
     const int32_t first = op->chunk.first + done;
     f->batch.count = (int)dgm_min(f->capacity, op->chunk.count - done);
     assemble_batch(f, done);
-    if (f->has_mass && op->folds_on_gpu) DGM_TRY(dgm_gpu_fold(op->context, &op->folder, &f->batch));
+    if (f->has_mass && op->folds_on_gpu)
+      DGM_TRY(dgm_gpu_fold(op->context, op->device, &op->folder, &f->batch));
     DGM_TRY(canonicalise_batch(f, first));
     for (int k = 0; k < f->batch.count; k++)
       DGM_TRY(store_element(op, &f->blocks[k], &op->elements[first + k]));

@@ -22,9 +22,11 @@ dgm_status dgm_operator_create(dgm_context *context, int fields, int index_base,
   const dgm_options chosen = options ? *options : (dgm_options){0};
   DGM_TRY(dgm_check_options(context, &chosen));
   DGM_TRY(DGM_NEW(context, *op, 1));
+  DGM_USE_DEVICE(dgm_chosen_device(context, &chosen));
   **op = (dgm_operator){.context = context,
                         .fields = fields,
                         .base = index_base,
+                        .device = context->device,
                         .threads = chosen.threads ? chosen.threads : omp_get_max_threads(),
                         .folds_on_gpu = chosen.backend != DGM_BACKEND_CPU && !dgm_gpu_obstacle()};
   return DGM_OK;

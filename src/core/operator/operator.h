@@ -51,6 +51,7 @@ typedef struct dgm_chunk {
 struct dgm_operator {
   dgm_context *context;
   int fields, base, threads;
+  int device; /* That folds; or DGM_CURRENT_DEVICE. */
   bool folds_on_gpu, is_sealed;
   struct dgm_gpu_folder *folder;
 

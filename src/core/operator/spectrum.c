@@ -83,12 +83,12 @@ static dgm_status start_engine(trial *t, const dgm_operator_system *system, cons
   if (plan->backend == DGM_BACKEND_GPU && !dgm_gpu_obstacle()) {
     t->ops = dgm_gpu_operator_ops();
     DGM_TRY(t->ops->plan(context, system, &bare));
-    const dgm_status status = t->ops->create(context, system, &bare, &t->engine);
+    const dgm_status status = t->ops->create(context, system, &bare, (dgm_loan){0}, &t->engine);
     if (status != DGM_ERR_MEMORY) return status;
   }
   t->ops = dgm_cpu_operator_ops();
   if (plan->backend == DGM_BACKEND_GPU) bare.precision = DGM_DOUBLE; /* Which copies no block. */
-  return t->ops->create(context, system, &bare, &t->engine);
+  return t->ops->create(context, system, &bare, (dgm_loan){0}, &t->engine);
 }
 
 static dgm_status measure(trial *t, const dgm_operator_system *system, dgm_plan *plan,

@@ -33,6 +33,23 @@ static void fill_point_metrics(const dgm_system *system, dgm_shape shape, int32_
   }
 }
 
+static uint32_t find_place(const dgm_system *system, int32_t element) {
+  const dgm_assembly *a = (const dgm_assembly *)system;
+  return (uint32_t)a->slot_of[element] * DGM_SHAPE_COUNT +
+         dgm_mesh_block_of(a->discretisation->problem->mesh, element)->shape;
+}
+
+static void fill_node_edges(const dgm_system *system, dgm_shape shape, int32_t slot, int nodes,
+                            double *edges) {
+  const dgm_assembly *a = (const dgm_assembly *)system;
+  dgm_cell_map map;
+  dgm_cell_map_load(&map, a->discretisation->problem->mesh, &a->cells[shape][slot]);
+  for (int node = 0; node < nodes; node++) {
+    const dgm_chart chart = dgm_cell_chart_at(&map, &a->discretisation->at_nodes[shape], node);
+    for (int i = 0; i < 9; i++) edges[i * nodes + node] = chart.edges[i / 3][i % 3];
+  }
+}
+
 /* The penalty needs only a metric that both sides of a face agree on, so a curved face takes that
  * of its vertices. The sign is the map's own: a strongly curved cell's vertices may suggest the
  * other. */
@@ -100,7 +117,10 @@ dgm_status dgm_assemble(const dgm_discretisation *discretisation, int32_t count,
                         const int32_t *elements, dgm_assembly *assembly) {
   *assembly = (dgm_assembly){.system = {.order = discretisation->problem->order,
                                         .most_nodes = discretisation->references.most_nodes,
-                                        .point_metrics = fill_point_metrics},
+                                        .point_metrics = fill_point_metrics,
+                                        .element_count = count,
+                                        .place_of = find_place,
+                                        .node_edges = fill_node_edges},
                              .discretisation = discretisation};
   dgm_seam_store seams = {0};
   dgm_status status = dgm_order_cells(assembly, count, elements);

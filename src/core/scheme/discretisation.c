@@ -6,6 +6,7 @@
 #include "core/base/numbers.h"
 #include "core/physics/waveform.h"
 #include "core/scheme/assembly.h"
+#include "core/scheme/cartesian.h"
 #include "core/scheme/sources.h"
 
 /* The metric's condition is the square of an edge's length over the height along it. Beyond these
@@ -121,21 +122,10 @@ void dgm_discretisation_free(dgm_discretisation *discretisation) {
 
 void dgm_to_covariant(const dgm_discretisation *discretisation, const dgm_chart *chart,
                       const double e[3], const double h[3], double covariant[3][2]) {
-  const double per_volt = 1 / (discretisation->metres * discretisation->volts_per_metre);
-  for (int c = 0; c < 3; c++) {
-    covariant[c][0] = per_volt * dgm_dot(chart->edges[c], e);
-    covariant[c][1] = per_volt * DGM_Z0 * dgm_dot(chart->edges[c], h);
-  }
+  dgm_covariant_of(1 / dgm_volts(discretisation), chart->edges, e, h, covariant);
 }
 
 void dgm_to_cartesian(const dgm_discretisation *discretisation, const dgm_chart *chart,
                       const double covariant[3][2], double e[3], double h[3]) {
-  const double volts = discretisation->metres * discretisation->volts_per_metre;
-  for (int x = 0; x < 3; x++) {
-    e[x] = h[x] = 0;
-    for (int c = 0; c < 3; c++) {
-      e[x] += volts * covariant[c][0] * chart->duals[c][x];
-      h[x] += volts * (1 / DGM_Z0) * covariant[c][1] * chart->duals[c][x];
-    }
-  }
+  dgm_cartesian_of(dgm_volts(discretisation), chart->duals, covariant, e, h);
 }

@@ -36,6 +36,11 @@ dgm_status dgm_discretise(const dgm_problem *problem, dgm_precision precision,
                           dgm_discretisation *discretisation);
 void dgm_discretisation_free(dgm_discretisation *discretisation);
 
+/* The unit of the system's components of E. */
+static inline double dgm_volts(const dgm_discretisation *discretisation) {
+  return discretisation->metres * discretisation->volts_per_metre;
+}
+
 /* Between Cartesian E and H in SI units, and the system's components [3][E, H] at a chart's point.
  */
 void dgm_to_covariant(const dgm_discretisation *discretisation, const dgm_chart *chart,

@@ -96,6 +96,12 @@ struct dgm_system {
    * kept on the host, as they take half as much memory as the fields. */
   void (*point_metrics)(const dgm_system *system, dgm_shape shape, int32_t slot,
                         double (*metrics)[6]);
+  /* For Cartesian fields on a device. An element's place is its first slot times DGM_SHAPE_COUNT,
+   * plus its shape. Edges are [3][3][node], in metres, at a cell's first `nodes` nodes. */
+  int32_t element_count;
+  uint32_t (*place_of)(const dgm_system *system, int32_t element);
+  void (*node_edges)(const dgm_system *system, dgm_shape shape, int32_t slot, int nodes,
+                     double *edges);
   int32_t medium_count;
   dgm_medium *media;
 

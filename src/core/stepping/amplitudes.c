@@ -86,15 +86,11 @@ dgm_status dgm_send_amplitudes(dgm_solver *solver, const double *host, int *row)
   return DGM_OK;
 }
 
-dgm_status dgm_evaluate_rate(dgm_solver *solver, double time, const double *host) {
-  const int row = (int)dgm_amplitude_rows(&solver->plan) - 1;
+dgm_status dgm_send_rate_amplitudes(dgm_solver *solver, double time, const double *host, int *row) {
+  *row = (int)dgm_amplitude_rows(&solver->plan) - 1;
   for (int s = 0; s < solver->signal_count; s++) {
     const double f = is_hosts(solver, s) ? *host++ : dgm_waveform_value(&solver->signals[s], time);
-    row_at(solver, row)[s] = f / solver->seconds;
+    row_at(solver, *row)[s] = f / solver->seconds;
   }
-  DGM_TRY(send_rows(solver, row, 1));
-  const dgm_stage stage = {.in = DGM_STATE, .scale = 1 / solver->seconds, .amplitude_row = row};
-  DGM_TRY(solver->engine->ops->stage(solver->engine, &stage));
-  solver->holds_rate = true;
-  return DGM_OK;
+  return send_rows(solver, *row, 1);
 }

@@ -19,7 +19,7 @@ dgm_status dgm_check_host_amplitudes(const dgm_solver *solver, int64_t steps, in
  * `host` is [host signal][start, middle, end], or NULL if there is no such signal. */
 dgm_status dgm_send_amplitudes(dgm_solver *solver, const double *host, int *row);
 
-/* Leaves L y + f(time), per second, in the engine's scratch vector. `host` is [host signal]. */
-dgm_status dgm_evaluate_rate(dgm_solver *solver, double time, const double *host);
+/* Likewise the one row of f(time), per second. `host` is [host signal]. */
+dgm_status dgm_send_rate_amplitudes(dgm_solver *solver, double time, const double *host, int *row);
 
 #endif

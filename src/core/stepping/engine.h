@@ -5,7 +5,7 @@
 #define DGM_STEPPING_ENGINE_H
 
 #include "core/base/context.h"
-#include "dgmaxwell/solver.h"
+#include "dgmaxwell/embedding.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -27,6 +27,13 @@ typedef struct dgm_stage {
   int amplitude_row; /* Or DGM_NO_SOURCES. */
 } dgm_stage;
 
+/* What a host gives an engine in place of its own. Zero is nothing. */
+typedef struct dgm_loan {
+  void *block; /* Of the planned size, and not zeroed. */
+  bool has_stream;
+  void *stream;
+} dgm_loan;
+
 typedef struct dgm_engine_ops dgm_engine_ops;
 
 /* The first member of each back end's own structure. */
@@ -34,6 +41,7 @@ typedef struct dgm_engine {
   const dgm_engine_ops *ops;
   dgm_context *context;
   int64_t bytes; /* As allocated. */
+  void *stream;  /* On a GPU. */
 } dgm_engine;
 
 struct dgm_engine_ops {
@@ -66,6 +74,21 @@ static inline int dgm_real_bytes(dgm_precision precision) {
 
 /* NULL if there is a usable GPU, otherwise the reason why not. */
 const char *dgm_gpu_obstacle(void);
+
+int dgm_gpu_count(void);
+
+/* Refuses the argument `name` unless both ends of its bytes are in that device's memory. */
+dgm_status dgm_gpu_check_memory(dgm_context *context, int device, const char *name,
+                                const void *address, int64_t bytes);
+
+/* Makes a device current, unless it is negative, and returns the one to go back to. If that fails,
+ * so does the next use of the device's stream. */
+int dgm_gpu_enter(int device);
+void dgm_gpu_leave(const int *previous);
+
+/* Makes a device current until the enclosing block ends. */
+#define DGM_USE_DEVICE(device) \
+  const int previous_device_ __attribute__((cleanup(dgm_gpu_leave), unused)) = dgm_gpu_enter(device)
 
 #ifdef __cplusplus
 }

@@ -1,70 +1,62 @@
-/* Cartesian fields at the nodes, to and from the engine's coefficients, a bounded chunk at a time.
- */
-#include <inttypes.h>
+/* The conversion works on a bounded chunk of elements at a time. */
+#include "core/stepping/fields.h"
+
 #include <string.h>
 
-#include "core/base/numbers.h"
-#include "core/stepping/solver.h"
+#include "core/scheme/cartesian.h"
 
 enum { MAX_CHUNK_CELLS = 8192 };
 
 typedef double node_values[3][2];
 
-/* Consecutive elements of one block, and the slots of their cells. */
+/* Selected elements of one shape, and the slots of their cells. */
 typedef struct chunk {
   const dgm_reference *reference;
-  int elements, halves, cells;
+  dgm_shape shape; /* Of the elements. */
+  int64_t next;    /* The place in the selection from which the next chunk is taken. */
+  int halves, cells;
   int32_t slots[MAX_CHUNK_CELLS];
+  int32_t places[MAX_CHUNK_CELLS]; /* Of each cell's element in the selection. */
 } chunk;
 
 static const double ZERO[3] = {0};
 
-static dgm_status check_range(const dgm_solver *solver, int64_t first, int64_t count) {
-  if (first >= 0 && count >= 0 && count <= solver->plan.elements - first) return DGM_OK;
-  return dgm_fail(solver->context, DGM_ERR_INPUT,
-                  "%" PRId64 " elements after the first %" PRId64
-                  " are not all among the mesh's %" PRId64,
-                  count, first, solver->plan.elements);
-}
-
-static dgm_status check_finite(const dgm_solver *solver, int64_t first, int64_t count,
-                               const double *field, const char *name) {
-  const dgm_mesh *mesh = solver->discretisation.problem->mesh;
-  for (int64_t k = 0; field && k < count; k++, field += 3L * solver->plan.nodes_per_element) {
-    const int32_t element = (int32_t)(first + k);
-    const int values = 3 * solver->plan.shape_nodes[dgm_mesh_block_of(mesh, element)->shape];
-    for (int i = 0; i < values; i++)
-      if (!isfinite(field[i]))
-        return dgm_fail(solver->context, DGM_ERR_INPUT,
-                        "%s is %g in element %" PRId64 "; fields must be finite", name, field[i],
-                        dgm_mesh_number(mesh, element));
+static void fill_chunk(const dgm_discretisation *d, const dgm_selection *selection, chunk *c) {
+  c->reference = d->references.of[dgm_cell_shape(c->shape)];
+  c->halves = c->shape == DGM_PYRAMID ? 2 : 1;
+  const int64_t room = dgm_min(MAX_CHUNK_CELLS, DGM_TRANSFER_VALUES / (6 * c->reference->nodes));
+  for (; c->next < selection->count && c->cells + c->halves <= room; c->next++) {
+    const int32_t element = (int32_t)dgm_selected(selection, c->next);
+    if (element < 0 || dgm_mesh_block_of(d->problem->mesh, element)->shape != c->shape) continue;
+    for (int half = 0; half < c->halves; half++, c->cells++) {
+      c->slots[c->cells] = d->whole.slot_of[element] + half;
+      c->places[c->cells] = (int32_t)c->next;
+    }
   }
-  return DGM_OK;
 }
 
-static void take_chunk(const dgm_discretisation *d, int64_t first, int64_t most, chunk *c) {
-  const dgm_mesh_block *block = dgm_mesh_block_of(d->problem->mesh, (int32_t)first);
-  c->reference = d->references.of[dgm_cell_shape(block->shape)];
-  c->halves = dgm_mesh_halves(d->problem->mesh, (int32_t)first);
-  const int64_t room =
-      dgm_min(MAX_CHUNK_CELLS, DGM_TRANSFER_VALUES / (6 * c->reference->nodes)) / c->halves;
-  c->elements = (int)dgm_min(dgm_min(most, room), block->first + block->count - first);
-  c->cells = c->elements * c->halves;
-  for (int k = 0; k < c->cells; k++)
-    c->slots[k] = d->whole.slot_of[first + k / c->halves] + k % c->halves;
+/* Goes through the selection once for each shape. Start with `shape` and `next` as 0. */
+static bool take_chunk(const dgm_solver *solver, const dgm_selection *selection, chunk *c) {
+  c->cells = 0;
+  for (; c->shape < (dgm_shape)DGM_SHAPE_COUNT; c->shape++, c->next = 0) {
+    if (solver->plan.shape_nodes[c->shape]) fill_chunk(&solver->discretisation, selection, c);
+    if (c->cells > 0) return true;
+  }
+  return false;
 }
 
-/* Where cell k of a chunk starts in the user's array, counted from the chunk's first element. */
+/* Where cell k of a chunk starts in the user's array. */
 static int64_t offset_of(const dgm_solver *solver, const chunk *c, int k) {
-  return 3 * ((int64_t)(k / c->halves) * solver->plan.nodes_per_element +
+  return 3 * ((int64_t)c->places[k] * solver->plan.nodes_per_element +
               (int64_t)(k % c->halves) * c->reference->nodes);
 }
 
 static void repeat_last_nodes(const dgm_solver *solver, const chunk *c, double *values) {
-  const int64_t room = solver->plan.nodes_per_element,
-                nodes = (int64_t)c->halves * c->reference->nodes;
-  for (int64_t k = 0; k < c->elements && values; k++)
-    for (int64_t i = 3 * (k * room + nodes); i < 3 * (k + 1) * room; i++) values[i] = values[i - 3];
+  const int64_t room = solver->plan.nodes_per_element, nodes = solver->plan.shape_nodes[c->shape];
+  for (int k = 0; k < c->cells && values; k += c->halves) {
+    double *element = values + offset_of(solver, c, k);
+    for (int64_t i = 3 * nodes; i < 3 * room; i++) element[i] = element[i - 3];
+  }
 }
 
 static void load_map(const dgm_discretisation *d, const chunk *c, int k, dgm_cell_map *map) {
@@ -112,68 +104,63 @@ static void from_coefficients(const dgm_discretisation *d, const chunk *c, int k
   }
 }
 
+static void current_to_coefficients(const dgm_discretisation *d, const chunk *c, int k,
+                                    const dgm_blend *current, int64_t offset, double *transfer) {
+  const dgm_system *system = &d->whole.system;
+  const int32_t medium = system->parts[c->reference->shape].medium_of[c->slots[k]];
+  double e[3 * DGM_MAX_NODES];
+  for (int i = 0; i < 3 * c->reference->nodes; i++)
+    e[i] =
+        dgm_field_of_current(dgm_blend_at(current, offset + i), system->media[medium].response[0]);
+  to_coefficients(d, c, k, e, NULL, transfer);
+}
+
 static bool is_worth_threads(const chunk *c) {
   return 6 * c->cells * c->reference->nodes > DGM_WORTH_THREADS;
 }
 
-dgm_status dgm_solver_get_nodes(const dgm_solver *solver, int64_t first, int64_t count,
-                                double *xyz) {
-  DGM_TRY(dgm_solver_check_mesh(solver, __func__));
-  if (!xyz) return dgm_fail(solver->context, DGM_ERR_INPUT, "`xyz` is null");
-  DGM_TRY(check_range(solver, first, count));
+static void convert_chunk(const dgm_solver *solver, const dgm_nodal_exchange *x, const chunk *c) {
+  const dgm_discretisation *d = &solver->discretisation;
+#pragma omp parallel for num_threads(solver->plan.threads) if (is_worth_threads(c))
+  for (int k = 0; k < c->cells; k++) {
+    const int64_t at = offset_of(solver, c, k);
+    double *e = x->e ? x->e + at : NULL, *h = x->h ? x->h + at : NULL;
+    switch (x->access) {
+      case DGM_GET: from_coefficients(d, c, k, solver->transfer, e, h); break;
+      case DGM_SET: to_coefficients(d, c, k, e, h, solver->transfer); break;
+      case DGM_ADD: current_to_coefficients(d, c, k, &x->current, at, solver->transfer); break;
+    }
+  }
+}
+
+static dgm_status exchange_chunk(dgm_solver *solver, const dgm_nodal_exchange *x, const chunk *c) {
+  const dgm_mesh_ops *ops = solver->mesh_ops;
+  const dgm_shape shape = c->reference->shape;
+  if (x->access == DGM_GET)
+    DGM_TRY(ops->gather(solver->engine, x->vector, shape, c->cells, c->slots, solver->transfer));
+  convert_chunk(solver, x, c);
+  if (x->access == DGM_SET)
+    return ops->scatter(solver->engine, shape, c->cells, c->slots, solver->transfer);
+  if (x->access == DGM_ADD)
+    return ops->add(solver->engine, x->vector, shape, c->cells, c->slots, solver->transfer);
+  repeat_last_nodes(solver, c, x->e);
+  repeat_last_nodes(solver, c, x->h);
+  return DGM_OK;
+}
+
+dgm_status dgm_exchange_on_host(dgm_solver *solver, const dgm_nodal_exchange *exchange) {
   chunk c;
-  for (int64_t done = 0; done < count; done += c.elements) {
-    take_chunk(&solver->discretisation, first + done, count - done, &c);
-    double *start = xyz + 3 * done * solver->plan.nodes_per_element;
+  for (c.shape = 0, c.next = 0; take_chunk(solver, &exchange->elements, &c);)
+    DGM_TRY(exchange_chunk(solver, exchange, &c));
+  return DGM_OK;
+}
+
+void dgm_place_nodes(const dgm_solver *solver, dgm_selection elements, double *xyz) {
+  chunk c;
+  for (c.shape = 0, c.next = 0; take_chunk(solver, &elements, &c);) {
 #pragma omp parallel for num_threads(solver->plan.threads) if (is_worth_threads(&c))
     for (int k = 0; k < c.cells; k++)
-      place_nodes(&solver->discretisation, &c, k, start + offset_of(solver, &c, k));
-    repeat_last_nodes(solver, &c, start);
+      place_nodes(&solver->discretisation, &c, k, xyz + offset_of(solver, &c, k));
+    repeat_last_nodes(solver, &c, xyz);
   }
-  return DGM_OK;
-}
-
-dgm_status dgm_solver_set_fields(dgm_solver *solver, int64_t first, int64_t count, const double *e,
-                                 const double *h) {
-  DGM_TRY(dgm_solver_check_mesh(solver, __func__));
-  DGM_TRY(dgm_solver_check_ready(solver));
-  DGM_TRY(check_range(solver, first, count));
-  DGM_TRY(check_finite(solver, first, count, e, "E"));
-  DGM_TRY(check_finite(solver, first, count, h, "H"));
-  chunk c;
-  for (int64_t done = 0; done < count; done += c.elements) {
-    take_chunk(&solver->discretisation, first + done, count - done, &c);
-#pragma omp parallel for num_threads(solver->plan.threads) if (is_worth_threads(&c))
-    for (int k = 0; k < c.cells; k++) {
-      const int64_t at = 3 * done * solver->plan.nodes_per_element + offset_of(solver, &c, k);
-      to_coefficients(&solver->discretisation, &c, k, e ? e + at : NULL, h ? h + at : NULL,
-                      solver->transfer);
-    }
-    DGM_TRY(solver->mesh_ops->scatter(solver->engine, c.reference->shape, c.cells, c.slots,
-                                      solver->transfer));
-  }
-  return DGM_OK;
-}
-
-dgm_status dgm_solver_get_fields(dgm_solver *solver, int64_t first, int64_t count, double *e,
-                                 double *h) {
-  DGM_TRY(dgm_solver_check_mesh(solver, __func__));
-  DGM_TRY(dgm_solver_check_ready(solver));
-  DGM_TRY(check_range(solver, first, count));
-  chunk c;
-  for (int64_t done = 0; done < count; done += c.elements) {
-    take_chunk(&solver->discretisation, first + done, count - done, &c);
-    DGM_TRY(solver->mesh_ops->gather(solver->engine, c.reference->shape, c.cells, c.slots,
-                                     solver->transfer));
-    const int64_t start = 3 * done * solver->plan.nodes_per_element;
-#pragma omp parallel for num_threads(solver->plan.threads) if (is_worth_threads(&c))
-    for (int k = 0; k < c.cells; k++) {
-      const int64_t at = start + offset_of(solver, &c, k);
-      from_coefficients(&solver->discretisation, &c, k, solver->transfer, e ? e + at : NULL,
-                        h ? h + at : NULL);
-    }
-    repeat_last_nodes(solver, &c, e ? e + start : NULL);
-    repeat_last_nodes(solver, &c, h ? h + start : NULL);
-  }
-  return DGM_OK;
 }

@@ -4,7 +4,7 @@
 #define DGM_STEPPING_MESH_ENGINE_H
 
 #include "core/scheme/system.h"
-#include "core/stepping/engine.h"
+#include "core/stepping/exchange.h"
 
 typedef struct dgm_mesh_ops {
   /* Given the plan's precision, threads, buffered_steps and the kernel asked for, fills in kernel,
@@ -14,13 +14,19 @@ typedef struct dgm_mesh_ops {
   /* Both vectors start as zero. The system outlives the engine. A plan that does not fit in the
    * free memory fails at once with DGM_ERR_MEMORY. On failure nothing is left to destroy. */
   dgm_status (*create)(dgm_context *context, const dgm_system *system, const dgm_plan *plan,
-                       dgm_engine **engine);
+                       dgm_loan loan, dgm_engine **engine);
 
-  /* Copy the state's coefficients in listed slots of one part to and from the host. */
-  dgm_status (*gather)(dgm_engine *engine, dgm_shape shape, int count, const int32_t *slots,
-                       double *values);
+  /* Copy a vector's coefficients in listed slots of one part to the host, set the state's, or add
+   * to a vector's. */
+  dgm_status (*gather)(dgm_engine *engine, dgm_vector vector, dgm_shape shape, int count,
+                       const int32_t *slots, double *values);
   dgm_status (*scatter)(dgm_engine *engine, dgm_shape shape, int count, const int32_t *slots,
                         const double *values);
+  dgm_status (*add)(dgm_engine *engine, dgm_vector vector, dgm_shape shape, int count,
+                    const int32_t *slots, const double *values);
+
+  /* For a plan with `device_fields`. */
+  dgm_status (*exchange_on_device)(dgm_engine *engine, const dgm_nodal_exchange *exchange);
 } dgm_mesh_ops;
 
 const dgm_mesh_ops *dgm_cpu_mesh_ops(void);

@@ -5,7 +5,7 @@
 
 static dgm_status create_engine(dgm_solver *solver, dgm_engine **engine) {
   return solver->mesh_ops->create(solver->context, &solver->discretisation.whole.system,
-                                  &solver->plan, engine);
+                                  &solver->plan, solver->loan, engine);
 }
 
 static void convert_samples(const dgm_solver *solver, int count, const double *samples,
@@ -83,6 +83,7 @@ dgm_status dgm_solver_create(const dgm_problem *problem, const dgm_options *opti
   if (!problem) return DGM_ERR_STATE;
   if (!solver) return dgm_fail(problem->context, DGM_ERR_INPUT, "`solver` is null");
   const dgm_options chosen = options ? *options : (dgm_options){0};
+  DGM_USE_DEVICE(dgm_chosen_device(problem->context, &chosen));
   dgm_solver *s;
   DGM_TRY(dgm_solver_new(problem->context, &MESH_KIND, &chosen, &s));
   const dgm_status status = set_up(s, problem, &chosen);

@@ -66,8 +66,11 @@ dgm_status dgm_begin_plan(dgm_solver *solver, const dgm_options *options) {
       .threads = options->threads ? options->threads : omp_get_max_threads(),
       .buffered_steps =
           options->buffered_steps ? options->buffered_steps : choose_buffered_steps(solver),
+      .device_number = -1,
   };
-  return choose_backend(solver, options);
+  DGM_TRY(choose_backend(solver, options));
+  solver->plan.device_fields = options->device_fields && solver->plan.backend == DGM_BACKEND_GPU;
+  return DGM_OK;
 }
 
 /* To three digits, so that rounding in the estimate does not tell one machine from another. */

@@ -6,6 +6,11 @@
 
 dgm_status dgm_check_options(dgm_context *context, const dgm_options *options);
 
+/* The device on which to plan, for DGM_USE_DEVICE. */
+static inline int dgm_chosen_device(const dgm_context *context, const dgm_options *options) {
+  return options->backend == DGM_BACKEND_CPU ? DGM_CURRENT_DEVICE : context->device;
+}
+
 /* Starts the plan with the options and their defaults: back end, threads and buffered steps. */
 dgm_status dgm_begin_plan(dgm_solver *solver, const dgm_options *options);
 

@@ -26,6 +26,8 @@ struct dgm_run {
   double sources_end; /* In seconds; infinite if they go on. */
   int64_t end_step;   /* Zero without an end time. */
   bool has_begun;
+  /* After a cancellation, the solver is ahead of `progress` and short of the stretch's end. */
+  int64_t left_at, stretch_end;
 
   int rises; /* The stretches in a row that have raised the energy with no source. */
   double energy_before_rises, peak_energy;
@@ -167,6 +169,7 @@ static dgm_status measure(dgm_run *run) {
 static dgm_status begin(dgm_run *run) {
   dgm_solver *solver = run->solver;
   run->has_begun = false;
+  run->stretch_end = 0;
   DGM_TRY(measure(run));
   const bool has_own_fields = run->progress.energy > 0;
   if (solver->discretisation.excitation.signal_count == 0 && !has_own_fields && run->end_step == 0)
@@ -197,15 +200,19 @@ static int64_t stretch_length(const dgm_run *run) {
 
 static dgm_status step_stretch(dgm_run *run) {
   dgm_solver *solver = run->solver;
-  int64_t end = solver->steps + stretch_length(run);
+  if (run->stretch_end <= run->progress.steps)
+    run->stretch_end = solver->steps + stretch_length(run);
+  int64_t end = run->stretch_end;
   if (run->end_step > 0) end = dgm_min(end, dgm_max(run->end_step, solver->steps));
   DGM_TRY(dgm_probes_check_room(solver, end - solver->steps));
   while (is_searching(run)) {
     const int64_t reading = dgm_record_next_step(&run->search.plan, solver->steps);
     if (reading > end) break;
-    DGM_TRY(dgm_solver_step(solver, reading - solver->steps));
+    const dgm_status status = dgm_solver_step(solver, reading - solver->steps);
+    if (status != DGM_CANCELLED || solver->steps < reading) DGM_TRY(status);
     DGM_TRY(dgm_resonances_observe(&run->search));
     if (!is_searching(run) && run->end_step == 0) return DGM_OK;
+    DGM_TRY(status);
   }
   return dgm_solver_step(solver, end - solver->steps);
 }
@@ -247,7 +254,7 @@ static dgm_status judge(dgm_run *run) {
 
 static dgm_status advance(dgm_run *run) {
   /* Steps that the host took by itself leave a gap, so the monitors start anew. */
-  if (!run->has_begun || run->solver->steps != run->progress.steps) DGM_TRY(begin(run));
+  if (!run->has_begun || run->solver->steps != run->left_at) DGM_TRY(begin(run));
   const dgm_progress before = run->progress;
   DGM_TRY(step_stretch(run));
   DGM_TRY(measure(run));
@@ -259,6 +266,7 @@ dgm_status dgm_run_advance(dgm_run *run, dgm_progress *progress) {
   DGM_TRY(dgm_run_get_progress(run, progress));
   if (run->progress.stop != DGM_STOP_NOT_YET) return DGM_OK;
   const dgm_status status = advance(run);
+  run->left_at = run->solver->steps;
   *progress = run->progress;
   return status;
 }

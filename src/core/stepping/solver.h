@@ -28,10 +28,16 @@ struct dgm_solver {
   int64_t sample_values; /* In a row, without the time. */
 
   dgm_plan plan;
+  dgm_loan loan;
+  dgm_release_fn release; /* Of the loan's block; or NULL. */
+  dgm_progress_fn progress;
+  void *release_user, *progress_user;
+  int64_t progress_every;
+  bool is_stepping;
   dgm_engine *engine; /* NULL until allocated. */
   int64_t steps;
   double *amplitudes; /* The host's copy of the engine's table. */
-  bool holds_rate;    /* The scratch vector is as dgm_evaluate_rate() left it. */
+  bool holds_rate;    /* The scratch vector is as an evaluation of the rates left it. */
   dgm_probes probes;
   double *transfer; /* DGM_TRANSFER_VALUES on their way to or from the engine. */
 
@@ -43,12 +49,30 @@ struct dgm_solver {
   struct dgm_operator_system *operator_system;
 };
 
+typedef enum dgm_location { DGM_ON_HOST, DGM_ON_DEVICE } dgm_location;
+
+/* A host's own part of f, for one step. */
+typedef struct dgm_host_term {
+  dgm_location where;
+  const double *values[3]; /* At the start, the middle and the end. */
+  const void *place;       /* Tells `add` what they belong to. */
+  dgm_status (*add)(dgm_solver *solver, const struct dgm_host_term *term, dgm_vector vector,
+                    const dgm_blend *blend);
+} dgm_host_term;
+
+/* One step of an allocated solver. This checks the user's amplitudes, but not the term. */
+dgm_status dgm_solver_step_with_term(dgm_solver *solver, const dgm_host_term *term, int signals,
+                                     const double *amplitudes);
+
 /* Checks the options and starts a solver. The caller fills in the members up to the plan. */
 dgm_status dgm_solver_new(dgm_context *context, const dgm_solver_kind *kind,
                           const dgm_options *options, dgm_solver **solver);
 
 /* DGM_ERR_STATE, with the remedy, unless the solver exists and is allocated. */
 dgm_status dgm_solver_check_ready(const dgm_solver *solver);
+
+/* Likewise, unless an allocated solver holds rates. */
+dgm_status dgm_solver_check_rates(const dgm_solver *solver);
 
 /* DGM_ERR_STATE, naming `call`, unless the solver exists and was made from a mesh. */
 dgm_status dgm_solver_check_mesh(const dgm_solver *solver, const char *call);

@@ -23,7 +23,7 @@ static dgm_status measure(dgm_context *context, const dgm_system *patch, int thr
   dgm_plan plan = {.order = patch->order, .threads = threads, .buffered_steps = 1};
   dgm_engine *engine;
   DGM_TRY(ops->plan(context, patch, &plan));
-  DGM_TRY(ops->create(context, patch, &plan, &engine));
+  DGM_TRY(ops->create(context, patch, &plan, (dgm_loan){0}, &engine));
   dgm_status status = fill_with_noise(engine, patch);
   double seconds = 0;
   if (status == DGM_OK) status = dgm_iterate_radius(engine, &spectrum->radius, &seconds);

@@ -175,15 +175,16 @@ static void fill_tables(cpu_engine *e) {
 
 dgm_status dgm_cpu_operator_create(dgm_context *context, const dgm_instruction_set *set,
                                    const dgm_operator_system *system, const dgm_plan *plan,
-                                   dgm_engine **engine) {
+                                   dgm_loan loan, dgm_engine **engine) {
   cpu_engine *e;
   DGM_TRY(DGM_NEW(context, e, 1));
-  *e = (cpu_engine){.core.engine = {&ENGINE_OPS, context, 0},
+  *e = (cpu_engine){.core.engine = {.ops = &ENGINE_OPS, .context = context},
                     .system = system,
                     .kernel = set->operator_stage[plan->precision]};
   dgm_arena arena = {0};
   lay_out(e, plan, &arena);
-  const dgm_status status = dgm_cpu_core_allocate(&e->core, arena.used, DGM_OPERATOR_REMEDIES);
+  const dgm_status status =
+      dgm_cpu_core_allocate(&e->core, arena.used, loan, DGM_OPERATOR_REMEDIES);
   if (status != DGM_OK) {
     free(e);
     return status;
@@ -195,8 +196,8 @@ dgm_status dgm_cpu_operator_create(dgm_context *context, const dgm_instruction_s
 }
 
 static dgm_status create(dgm_context *context, const dgm_operator_system *system,
-                         const dgm_plan *plan, dgm_engine **engine) {
-  return dgm_cpu_operator_create(context, dgm_cpu_instruction_set(0), system, plan, engine);
+                         const dgm_plan *plan, dgm_loan loan, dgm_engine **engine) {
+  return dgm_cpu_operator_create(context, dgm_cpu_instruction_set(0), system, plan, loan, engine);
 }
 
 static dgm_status get(dgm_engine *engine, dgm_vector vector, int32_t first, int32_t count,
@@ -214,7 +215,17 @@ static dgm_status set(dgm_engine *engine, int32_t first, int32_t count, const do
   return DGM_OK;
 }
 
+static dgm_status add(dgm_engine *engine, dgm_vector vector, int32_t first, int32_t count,
+                      const double *values) {
+  const cpu_engine *e = (cpu_engine *)engine;
+  for (int32_t i = 0; i < count; i++) {
+    const uint32_t position = e->tables.positions[first + i];
+    write_at(e, vector, position, read_at(e, vector, position) + values[i]);
+  }
+  return DGM_OK;
+}
+
 const dgm_operator_ops *dgm_cpu_operator_ops(void) {
-  static const dgm_operator_ops ops = {make_plan, create, get, set};
+  static const dgm_operator_ops ops = {make_plan, create, get, set, add, NULL};
   return &ops;
 }

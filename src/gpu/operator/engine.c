@@ -68,12 +68,14 @@ static dgm_status make_plan(dgm_context *context, const dgm_operator_system *sys
 }
 
 static void destroy(dgm_engine *engine) {
+  DGM_USE_DEVICE_OF(engine);
   gpu_engine *g = (gpu_engine *)engine;
   dgm_blas_close(&g->products.blas);
   dgm_gpu_core_destroy(&g->core);
 }
 
 static dgm_status run_stage(dgm_engine *engine, const dgm_stage *stage) {
+  DGM_USE_DEVICE_OF(engine);
   const gpu_engine *g = (gpu_engine *)engine;
   const dgm_gpu_sweep sweep = {.in = g->d_vectors[stage->in],
                                .state = stage->keep != 0 ? g->d_vectors[DGM_STATE] : NULL,
@@ -89,21 +91,24 @@ static dgm_status run_stage(dgm_engine *engine, const dgm_stage *stage) {
   return DGM_OK;
 }
 
-static dgm_status copy(const gpu_engine *g, dgm_vector vector, dgm_gpu_copy what) {
-  DGM_CUDA(g->core.engine.context,
-           dgm_gpu_copy_unknowns(&g->op.kernels, g->d_vectors[vector], &what));
+static dgm_status copy(dgm_engine *engine, const int32_t *d_listed, const dgm_range_exchange *x) {
+  DGM_USE_DEVICE_OF(engine);
+  const gpu_engine *g = (gpu_engine *)engine;
+  DGM_CUDA(engine->context,
+           dgm_gpu_copy_unknowns(&g->op.kernels, g->d_vectors[x->vector], d_listed, x));
   return DGM_OK;
 }
 
 static dgm_status sample(dgm_engine *engine, int row) {
   const gpu_engine *g = (gpu_engine *)engine;
-  return copy(g, DGM_STATE,
-              (dgm_gpu_copy){.listed = g->d_recorded,
-                             .count = (int32_t)g->core.sample_values,
-                             .values = dgm_gpu_sample_row(&g->core, row)});
+  return copy(engine, g->d_recorded,
+              &(dgm_range_exchange){.access = DGM_GET,
+                                    .count = (int32_t)g->core.sample_values,
+                                    .values = dgm_gpu_sample_row(&g->core, row)});
 }
 
 static dgm_status sum_squares(dgm_engine *engine, double *total) {
+  DGM_USE_DEVICE_OF(engine);
   gpu_engine *g = (gpu_engine *)engine;
   int count;
   DGM_CUDA(engine->context,
@@ -134,11 +139,11 @@ static dgm_status upload_slot_tables(const gpu_engine *g) {
   return status;
 }
 
-static dgm_status set_up(gpu_engine *g) {
+static dgm_status set_up(gpu_engine *g, dgm_loan loan) {
   const dgm_operator_system *system = g->op.system;
   const dgm_gpu_queue *queue = &g->core.queue;
-  DGM_TRY(
-      dgm_gpu_core_allocate(&g->core, g->plan.planned_bytes, DGM_OPERATOR_REMEDIES ", or the CPU"));
+  DGM_TRY(dgm_gpu_core_allocate(&g->core, g->plan.planned_bytes, loan,
+                                DGM_OPERATOR_REMEDIES ", or the CPU"));
   lay_out(g);
   DGM_TRY(upload_slot_tables(g));
   DGM_TRY(dgm_gpu_upload(queue, g->d_sources, system->sources,
@@ -153,12 +158,12 @@ static dgm_status set_up(gpu_engine *g) {
 }
 
 static dgm_status create(dgm_context *context, const dgm_operator_system *system,
-                         const dgm_plan *plan, dgm_engine **engine) {
+                         const dgm_plan *plan, dgm_loan loan, dgm_engine **engine) {
   gpu_engine *g;
   DGM_TRY(DGM_NEW(context, g, 1));
   g->core.engine = (dgm_engine){.ops = &ENGINE_OPS, .context = context};
   start(g, system, plan);
-  const dgm_status status = set_up(g);
+  const dgm_status status = set_up(g, loan);
   if (status == DGM_OK)
     *engine = &g->core.engine;
   else
@@ -168,18 +173,35 @@ static dgm_status create(dgm_context *context, const dgm_operator_system *system
 
 static dgm_status get(dgm_engine *engine, dgm_vector vector, int32_t first, int32_t count,
                       double *values) {
+  DGM_USE_DEVICE_OF(engine);
   const gpu_engine *g = (gpu_engine *)engine;
-  DGM_TRY(copy(g, vector, (dgm_gpu_copy){NULL, first, count, g->d_transfer, false}));
+  DGM_TRY(copy(engine, NULL,
+               &(dgm_range_exchange){DGM_GET, vector, first, count, .values = g->d_transfer}));
   return dgm_gpu_download(&g->core.queue, values, g->d_transfer, 8L * count);
 }
 
 static dgm_status set(dgm_engine *engine, int32_t first, int32_t count, const double *values) {
+  DGM_USE_DEVICE_OF(engine);
   const gpu_engine *g = (gpu_engine *)engine;
   DGM_TRY(dgm_gpu_upload(&g->core.queue, g->d_transfer, values, 8L * count));
-  return copy(g, DGM_STATE, (dgm_gpu_copy){NULL, first, count, g->d_transfer, true});
+  return copy(engine, NULL,
+              &(dgm_range_exchange){DGM_SET, DGM_STATE, first, count, .values = g->d_transfer});
+}
+
+static dgm_status add(dgm_engine *engine, dgm_vector vector, int32_t first, int32_t count,
+                      const double *values) {
+  DGM_USE_DEVICE_OF(engine);
+  const gpu_engine *g = (gpu_engine *)engine;
+  DGM_TRY(dgm_gpu_upload(&g->core.queue, g->d_transfer, values, 8L * count));
+  return copy(engine, NULL,
+              &(dgm_range_exchange){DGM_ADD, vector, first, count, .term = {{g->d_transfer}, {1}}});
+}
+
+static dgm_status exchange_on_device(dgm_engine *engine, const dgm_range_exchange *exchange) {
+  return copy(engine, NULL, exchange);
 }
 
 const dgm_operator_ops *dgm_gpu_operator_ops(void) {
-  static const dgm_operator_ops ops = {make_plan, create, get, set};
+  static const dgm_operator_ops ops = {make_plan, create, get, set, add, exchange_on_device};
   return &ops;
 }

@@ -13,6 +13,7 @@ typedef struct dgm_gpu_folder {
 
 void dgm_gpu_folder_destroy(dgm_gpu_folder *folder) {
   if (!folder) return;
+  DGM_USE_DEVICE(folder->queue.device);
   dgm_blas_close(&folder->blas);
   if (folder->d_block)
     (void)dgm_gpu_check(folder->queue.context, cudaFree(folder->d_block), "cudaFree");
@@ -33,7 +34,7 @@ static int64_t lay_out(dgm_gpu_folder *folder, dgm_fold_batch *on_device) {
 
 static dgm_status open_folder(dgm_context *context, dgm_gpu_folder *folder, dgm_fold_batch *batch) {
   folder->bytes = 2 * lay_out(folder, batch); /* Later batches may be somewhat larger. */
-  DGM_TRY(dgm_gpu_queue_open(context, &folder->queue));
+  DGM_TRY(dgm_gpu_queue_open(context, (dgm_loan){0}, &folder->queue));
   DGM_TRY(dgm_gpu_allocate(&folder->queue, folder->bytes, "fold on the CPU", &folder->d_block));
   lay_out(folder, batch);
   return dgm_blas_open(&folder->blas, &folder->queue);
@@ -53,8 +54,9 @@ static dgm_status make_room(dgm_context *context, dgm_gpu_folder **folder, dgm_f
   return status;
 }
 
-dgm_status dgm_gpu_fold(dgm_context *context, dgm_gpu_folder **folder,
+dgm_status dgm_gpu_fold(dgm_context *context, int device, dgm_gpu_folder **folder,
                         const dgm_fold_batch *batch) {
+  DGM_USE_DEVICE(*folder ? (*folder)->queue.device : device);
   dgm_fold_batch d = *batch;
   DGM_TRY(make_room(context, folder, &d));
   lay_out(*folder, &d);

@@ -4,6 +4,7 @@
 
 #include "core/operator/source_entry.h"
 #include "core/operator/sparsity.h"
+#include "core/stepping/exchange.h"
 #include "gpu/device.h"
 
 #ifdef __cplusplus
@@ -79,16 +80,9 @@ cudaError_t dgm_gpu_add_sources(const dgm_gpu_vector_kernels *kernels,
                                 const dgm_source_entry *sources, int64_t count,
                                 const double *amplitudes, void *vector);
 
-/* Between a vector and any array of doubles that the device can reach. */
-typedef struct dgm_gpu_copy {
-  const int32_t *listed; /* The unknowns, or NULL for those from `first`. */
-  int32_t first, count;
-  double *values;
-  bool into_vector;
-} dgm_gpu_copy;
-
+/* The exchange's arrays are on the device. With `listed`, it takes those unknowns, not a range. */
 cudaError_t dgm_gpu_copy_unknowns(const dgm_gpu_vector_kernels *kernels, void *vector,
-                                  const dgm_gpu_copy *copy);
+                                  const int32_t *listed, const dgm_range_exchange *exchange);
 
 /* Leaves the sum of the squares as `*sum_count` partial sums. */
 cudaError_t dgm_gpu_sum_squares(const dgm_gpu_vector_kernels *kernels, const void *vector,

@@ -43,12 +43,15 @@ __global__ void add_sources(const dgm_source_entry *sources, int64_t count,
 }
 
 template <class Real>
-__global__ void copy_unknowns(dgm_gpu_copy copy, const uint32_t *positions, Real *vector) {
+__global__ void copy_unknowns(const int32_t *listed, const dgm_range_exchange copy,
+                              const uint32_t *positions, Real *vector) {
   await_earlier_kernels();
   for (int64_t i = first_item(); i < copy.count; i += item_stride()) {
-    Real &unknown = vector[positions[copy.listed ? copy.listed[i] : copy.first + i]];
-    if (copy.into_vector)
+    Real &unknown = vector[positions[listed ? listed[i] : copy.first + i]];
+    if (copy.access == DGM_SET)
       unknown = Real(copy.values[i]);
+    else if (copy.access == DGM_ADD)
+      unknown += dgm_blend_at(&copy.term, i);
     else
       copy.values[i] = unknown;
   }
@@ -106,11 +109,11 @@ cudaError_t dgm_gpu_add_sources(const dgm_gpu_vector_kernels *k, const dgm_sourc
 }
 
 cudaError_t dgm_gpu_copy_unknowns(const dgm_gpu_vector_kernels *k, void *vector,
-                                  const dgm_gpu_copy *copy) {
+                                  const int32_t *listed, const dgm_range_exchange *copy) {
   return in_precision(k->precision, [&](auto real) {
     using Real = decltype(real);
-    return launch_over(*k->queue, copy_unknowns<Real>, k->copy, copy->count, *copy, k->positions,
-                       (Real *)vector);
+    return launch_over(*k->queue, copy_unknowns<Real>, k->copy, copy->count, listed, *copy,
+                       k->positions, (Real *)vector);
   });
 }
 

@@ -207,6 +207,7 @@ static const char *stop_reason(const dgm_results *results, dgm_status outcome) {
   dgm_run_get_progress(results->run, &progress);
   switch (outcome) {
     case DGM_OK: return reasons[progress.stop];
+    case DGM_CANCELLED: return reasons[DGM_STOP_NOT_YET];
     case DGM_ERR_NUMERICS: return "unstable";
     case DGM_ERR_OUTPUT: return "write_failed";
     default: return "failed";
