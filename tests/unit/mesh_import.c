@@ -167,6 +167,8 @@ static void gambit_is_read_with_all_its_quirks(void **state) {
       read_edited_mesh(f, gambit, "ceiling 1 1 0 6",
                        "                          port 1         1         1         0         6"));
   assert_group(f, DGM_SURFACE, 0, (dgm_group_info){1, "port 1", 1, 1});
+  assert_ok(f->context, read_edited_mesh(f, gambit, "0\n20\n", "0\n20\nENDOFSECTION\n"));
+  assert_is_house(f);
 }
 
 static void second_order_tetrahedra_keep_each_formats_node_order(void **state) {

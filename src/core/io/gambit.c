@@ -200,7 +200,8 @@ static dgm_status read_all(gambit *file) {
   dgm_scanner *in = &file->import.in;
   while (!dgm_scan_is_done(in)) {
     const dgm_span title = dgm_scan_line(in);
-    if (dgm_span_begins(title, "/")) continue; /* A comment. */
+    if (dgm_span_begins(title, "/")) continue;     /* A comment. */
+    if (dgm_span_begins(title, closing)) continue; /* Gmsh closes the last group twice. */
     const char *body = in->at;
     DGM_TRY(skip_past(in, closing));
     const dgm_span rest = {in->at, in->end};
