@@ -222,6 +222,17 @@ static void each_fault_is_named_with_its_line(void **state) {
   }
 }
 
+static void triangles_on_a_warped_quadrilateral_are_refused_along_either_diagonal(void **state) {
+  mesh_fixture *f = *state;
+  const char *gap =
+      "$MeshFormat\n2.2 0 8\n$EndMeshFormat\n$Nodes\n9\n"
+      "1 0 0 0\n2 1 0 0\n3 1 1 0\n4 0 1 0\n5 0 0 1\n6 1 0 1\n7 1 1 1.2\n8 0 1 1\n9 0.5 0.5 2\n"
+      "$EndNodes\n$Elements\n3\n1 5 0 1 2 3 4 5 6 7 8\n2 4 0 5 6 7 9\n3 4 0 5 7 8 9\n$EndElements";
+  assert_fails(f->context, read_mesh_text(f, gap), DGM_ERR_INPUT, "2 and 1 meet in only a part");
+  assert_fails(f->context, read_edited_mesh(f, gap, "1 1 1.2", "1 1 0.8"), DGM_ERR_INPUT,
+               "1 and 2 meet in only a part");
+}
+
 static void a_file_cut_anywhere_is_refused(void **state) {
   mesh_fixture *f = *state;
   size_t size = 0;
@@ -256,6 +267,7 @@ int main(void) {
       MESH_TEST(gambit_is_read_with_all_its_quirks),
       MESH_TEST(second_order_tetrahedra_keep_each_formats_node_order),
       MESH_TEST(each_fault_is_named_with_its_line),
+      MESH_TEST(triangles_on_a_warped_quadrilateral_are_refused_along_either_diagonal),
       MESH_TEST(a_file_cut_anywhere_is_refused),
       MESH_TEST(other_files_are_refused_with_a_remedy),
   };

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "core/base/hash_map.h"
 #include "core/base/numbers.h"
 #include "core/mesh/geometry.h"
 #include "core/mesh/tree.h"
@@ -146,6 +147,63 @@ static dgm_status report_contact(const dgm_mesh *mesh, int32_t element, dgm_face
                      "BooleanFragments)");
 }
 
+static uint64_t segment_key(int32_t a, int32_t b) {
+  return (uint64_t)dgm_min(a, b) << 32 | (uint64_t)dgm_max(a, b);
+}
+
+static bool has_faces_of_size(const dgm_mesh *mesh, int size) {
+  for (int b = 0; b < mesh->block_count; b++)
+    for (int face = 0; face < mesh->blocks[b].faces_per_element; face++)
+      if (dgm_topologies[mesh->blocks[b].shape].face_sizes[face] == size) return true;
+  return false;
+}
+
+static dgm_status add_diagonals(const dgm_mesh *mesh, int32_t element, dgm_hash_map *owners) {
+  const dgm_face_link *links = dgm_mesh_links(mesh, element);
+  for (int face = 0; face < dgm_mesh_block_of(mesh, element)->faces_per_element; face++) {
+    int32_t v[4];
+    if (links[face].element != DGM_NO_ELEMENT ||
+        dgm_mesh_face_vertices(mesh, element, face, v) != 4)
+      continue;
+    for (int k = 0; k < 2; k++)
+      DGM_TRY(dgm_hash_map_intern(mesh->context, owners, segment_key(v[k], v[k + 2]),
+                                  &(int64_t){element}));
+  }
+  return DGM_OK;
+}
+
+static dgm_status check_triangles(const dgm_mesh *mesh, int32_t element,
+                                  const dgm_hash_map *owners) {
+  const dgm_face_link *links = dgm_mesh_links(mesh, element);
+  for (int face = 0; face < dgm_mesh_block_of(mesh, element)->faces_per_element; face++) {
+    int32_t v[4];
+    if (links[face].element != DGM_NO_ELEMENT ||
+        dgm_mesh_face_vertices(mesh, element, face, v) != 3)
+      continue;
+    for (int k = 0; k < 3; k++) {
+      const int64_t other = dgm_hash_map_get(owners, segment_key(v[k], v[(k + 1) % 3]));
+      if (other != DGM_ABSENT)
+        return report_contact(mesh, element,
+                              (dgm_face_link){.element = (int32_t)other, .face = (uint8_t)face});
+    }
+  }
+  return DGM_OK;
+}
+
+/* Two triangles on a warped quadrilateral may leave a gap, in which no element is found. They give
+ * themselves away by an edge along its diagonal. */
+static dgm_status check_split_quadrilaterals(const dgm_mesh *mesh) {
+  if (!has_faces_of_size(mesh, 3) || !has_faces_of_size(mesh, 4)) return DGM_OK;
+  dgm_hash_map owners = {0};
+  dgm_status status = DGM_OK;
+  for (int32_t e = 0; e < mesh->element_count && status == DGM_OK; e++)
+    status = add_diagonals(mesh, e, &owners);
+  for (int32_t e = 0; e < mesh->element_count && status == DGM_OK; e++)
+    status = check_triangles(mesh, e, &owners);
+  dgm_hash_map_release(&owners);
+  return status;
+}
+
 dgm_status dgm_mesh_check_contacts(const dgm_mesh *mesh) {
   int32_t parts = 0, first = INT32_MAX;
   DGM_TRY(count_parts(mesh, &parts));
@@ -159,5 +217,5 @@ dgm_status dgm_mesh_check_contacts(const dgm_mesh *mesh) {
   const dgm_status status =
       first == INT32_MAX ? DGM_OK : report_contact(mesh, first, find_contact(mesh, tree, first));
   dgm_element_tree_destroy(tree);
-  return status;
+  return status == DGM_OK ? check_split_quadrilaterals(mesh) : status;
 }
