@@ -233,6 +233,16 @@ static void triangles_on_a_warped_quadrilateral_are_refused_along_either_diagona
                "1 and 2 meet in only a part");
 }
 
+static void a_point_beyond_a_sloping_wall_is_told_from_one_far_away(void **state) {
+  mesh_fixture *f = *state;
+  assert_ok(f->context, read_mesh_text(f, version_2));
+  int32_t found = 0;
+  assert_fails(f->context, dgm_mesh_locate(f->mesh, (double[]){0.2499, 0.5, 1.5}, &found),
+               DGM_ERR_INPUT, "move it inwards");
+  assert_fails(f->context, dgm_mesh_locate(f->mesh, (double[]){250, 500, 1500}, &found),
+               DGM_ERR_INPUT, "check its position and the unit");
+}
+
 static void a_file_cut_anywhere_is_refused(void **state) {
   mesh_fixture *f = *state;
   size_t size = 0;
@@ -268,6 +278,7 @@ int main(void) {
       MESH_TEST(second_order_tetrahedra_keep_each_formats_node_order),
       MESH_TEST(each_fault_is_named_with_its_line),
       MESH_TEST(triangles_on_a_warped_quadrilateral_are_refused_along_either_diagonal),
+      MESH_TEST(a_point_beyond_a_sloping_wall_is_told_from_one_far_away),
       MESH_TEST(a_file_cut_anywhere_is_refused),
       MESH_TEST(other_files_are_refused_with_a_remedy),
   };

@@ -111,10 +111,14 @@ dgm_status dgm_mesh_locate(dgm_mesh *mesh, const double point[3], int32_t *eleme
   if (*element != DGM_NO_ELEMENT) return DGM_OK;
   double min[3], max[3];
   dgm_mesh_extent(mesh, min, max);
-  return dgm_fail(
-      mesh->context, DGM_ERR_INPUT,
-      "the point (%.12g, %.12g, %.12g) m is outside the mesh, which spans "
-      "(%.12g, %.12g, %.12g) to (%.12g, %.12g, %.12g) m; check its position and the unit",
-      point[0], point[1], point[2], min[0] * unit, min[1] * unit, min[2] * unit, max[0] * unit,
-      max[1] * unit, max[2] * unit);
+  bool is_spanned = true;
+  for (int c = 0; c < 3; c++) is_spanned &= min[c] <= scaled[c] && scaled[c] <= max[c];
+  return dgm_fail(mesh->context, DGM_ERR_INPUT,
+                  "the point (%.12g, %.12g, %.12g) m is outside the mesh, which spans "
+                  "(%.12g, %.12g, %.12g) to (%.12g, %.12g, %.12g) m; %s",
+                  point[0], point[1], point[2], min[0] * unit, min[1] * unit, min[2] * unit,
+                  max[0] * unit, max[1] * unit, max[2] * unit,
+                  is_spanned ? "it lies in a hole or beyond a wall, which the elements follow only "
+                               "nearly: move it inwards"
+                             : "check its position and the unit");
 }
