@@ -128,6 +128,7 @@ contains
     call dgm_solver_get_plan(solver, plan, status)
     code = int(status, c_int)
     if (code /= DGM_OK) return
+    if (plan%nodes_per_element == 0) return ! Made from an operator, which C refuses by name.
     range%count = plan%elements
     if (present(first)) then
       call check_index(solver, 'first', first, int(plan%elements), code)

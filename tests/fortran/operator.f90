@@ -52,6 +52,8 @@ program operator_forms
   call expect('`end` has the shape (2, 2); it must be (3, 2)')
   call dgm_solver_step_forced(solver, 1, [1.0_dp], [1.0_dp], [1.0_dp], first=6, amplitudes=u(:, :1))
 
+  call dgm_solver_get_fields(solver, wide, status=status)
+  if (status /= DGM_ERR_STATE) error stop 'fields without a mesh'
   call dgm_operator_begin_chunk(unmade, 1, 1, status)
   if (status /= DGM_ERR_STATE) error stop 'a null handle'
   call dgm_solver_destroy(solver)
