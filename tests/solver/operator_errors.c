@@ -1,4 +1,5 @@
 /* Each mistake is named, and the operator then goes on to the right answer. */
+#include "core/base/memory.h"
 #include "core/stepping/solver.h"
 #include "support/rig.h"
 
@@ -325,6 +326,17 @@ static void exhausted_memory(void **state) {
   dgm_solver_destroy(solver);
 }
 
+static void more_elements_than_memory_holds(void **state) {
+  trio *t = *state;
+  if (dgm_available_memory() > (int64_t)40e9)
+    return; /* Their list takes 52 GB, which may fit here. */
+  dgm_operator *op;
+  assert_ok(t->context, dgm_operator_create(t->context, 1, 0, &path, &op));
+  assert_ok(t->context, dgm_operator_add_elements(op, INT32_MAX, 1, (const int[]){1}));
+  assert_fails(t->context, dgm_operator_begin_chunk(op, 0, 1), DGM_ERR_MEMORY, "list of elements");
+  dgm_operator_destroy(op);
+}
+
 #define TRIO_TEST(name) cmocka_unit_test_setup_teardown(name, open_trio, finish_trio)
 
 int main(int argc, char **argv) {
@@ -342,6 +354,7 @@ int main(int argc, char **argv) {
       TRIO_TEST(calls_for_the_other_kind_of_solver),
       TRIO_TEST(null_handles_and_arguments),
       TRIO_TEST(exhausted_memory),
+      TRIO_TEST(more_elements_than_memory_holds),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

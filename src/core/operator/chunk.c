@@ -3,11 +3,8 @@
 #include <omp.h>
 #include <stdlib.h>
 
-#include "core/base/memory.h"
 #include "core/operator/fold.h"
 #include "core/operator/inverse.h"
-
-enum { WORTH_ASKING_BYTES = 64 << 20 };
 
 /* One call's arguments, with the fields counted from 0 once they are checked. */
 typedef struct given {
@@ -198,19 +195,10 @@ static dgm_status copy_elements(const dgm_operator *op, const given *g, const dg
   return status;
 }
 
-/* Linux promises more memory than it has and kills the program that uses it, so ask first. */
-static dgm_status check_room(const dgm_operator *op, const dgm_term *term) {
-  const double bytes =
-      (double)op->chunk.count * term->columns * (8.0 * term->rows + 4 * term->list_rows);
-  if (bytes < WORTH_ASKING_BYTES || bytes < (double)dgm_available_memory()) return DGM_OK;
-  return dgm_fail(op->context, DGM_ERR_MEMORY,
-                  "there is no memory for the %.3g GB of this chunk's `values`; use smaller chunks",
-                  bytes / 1e9);
-}
-
 static dgm_status keep_term(dgm_operator *op, const given *g, dgm_term *term) {
-  DGM_TRY(check_room(op, term));
   const int64_t columns = (int64_t)op->chunk.count * term->columns;
+  DGM_TRY(dgm_operator_check_room(op, (double)columns * (8.0 * term->rows + 4 * term->list_rows),
+                                  "this chunk's `values`; use smaller chunks"));
   DGM_TRY(DGM_NEW(op->context, term->values, columns * term->rows));
   if (g->kind == DGM_TERM_GATHERED)
     DGM_TRY(DGM_NEW(op->context, term->unknowns, columns * term->list_rows));

@@ -6,9 +6,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/base/memory.h"
 #include "core/operator/engine.h"
 #include "core/physics/waveform.h"
 #include "core/stepping/plan.h"
+
+enum { WORTH_ASKING_BYTES = 64 << 20 };
 
 dgm_status dgm_operator_create(dgm_context *context, int fields, int index_base,
                                const dgm_options *options, dgm_operator **op) {
@@ -112,6 +115,13 @@ dgm_status dgm_check_field(const dgm_operator *op, const char *name, int *field)
   return DGM_OK;
 }
 
+dgm_status dgm_operator_check_room(const dgm_operator *op, double bytes,
+                                   const char *use_and_remedy) {
+  if (bytes < WORTH_ASKING_BYTES || bytes < (double)dgm_available_memory()) return DGM_OK;
+  return dgm_fail(op->context, DGM_ERR_MEMORY, "there is no memory for the %.3g GB of %s",
+                  bytes / 1e9, use_and_remedy);
+}
+
 dgm_status dgm_operator_prepare_change(dgm_operator *op) {
   if (!op) return DGM_ERR_STATE;
   if (op->is_sealed)
@@ -121,6 +131,8 @@ dgm_status dgm_operator_prepare_change(dgm_operator *op) {
     return dgm_fail(op->context, DGM_ERR_STATE,
                     "the operator has no elements; call dgm_operator_add_elements() first");
   if (op->elements) return DGM_OK;
+  DGM_TRY(dgm_operator_check_room(op, (double)op->element_count * sizeof *op->elements,
+                                  "the list of elements; check their `count`"));
   DGM_TRY(DGM_NEW(op->context, op->elements, op->element_count));
   for (int32_t e = 0; e < op->element_count; e++)
     op->elements[e] = (dgm_folded_element){.block = DGM_NONE, .last_source = DGM_NONE};

@@ -91,6 +91,10 @@ const dgm_element_set *dgm_set_of(const dgm_operator *op, int32_t element);
 /* Checks the user's number of a field, called `name`, and makes it count from 0. */
 dgm_status dgm_check_field(const dgm_operator *op, const char *name, int *field);
 
+/* Linux promises more memory than it has and kills the program that uses it, so ask first. */
+dgm_status dgm_operator_check_room(const dgm_operator *op, double bytes,
+                                   const char *use_and_remedy);
+
 /* Fails unless the operator exists, has elements and may change. No more can be added afterwards.
  */
 dgm_status dgm_operator_prepare_change(dgm_operator *op);

@@ -34,7 +34,7 @@ static dgm_status guess_radius(const trial *t, double *radius) {
   if (*radius <= DBL_MIN) *radius = 0;
   double before, after;
   DGM_TRY(engine->ops->energy(engine, &before));
-  for (int round = 0; round<GUESSING_ROUNDS && * radius> 0; round++) {
+  for (int round = 0; *radius > 0 && round < GUESSING_ROUNDS; round++) {
     const double restoring = pow(before, -0.25);
     for (int k = 0; k < 2; k++) {
       const dgm_stage stage = {k ? DGM_SCRATCH : DGM_STATE, 0, restoring / *radius, DGM_NO_SOURCES};
@@ -74,8 +74,7 @@ static dgm_status name_limiting_elements(const trial *t, dgm_plan *plan) {
   return DGM_OK;
 }
 
-/* A GPU that is absent or too small must not keep a
- * plan from being made, so the CPU stands in for it. */
+/* A GPU that is absent or too small must not keep a plan from being made, so the CPU stands in. */
 static dgm_status start_engine(trial *t, const dgm_operator_system *system, const dgm_plan *plan) {
   dgm_context *context = t->op->context;
   dgm_plan bare = *plan;
