@@ -26,15 +26,4 @@ DGM_CONSTEXPR int dgm_tet_index(int order, int a1, int a2, int a3) {
   return dgm_tet_nodes(order) - dgm_tet_nodes(order - a3) + dgm_triangle_index(order - a3, a1, a2);
 }
 
-/* The polynomial with the power `depth` at the vertex opposite `face`, and aq and ar on the face.
- */
-DGM_CONSTEXPR int dgm_layer_index(int order, int face, int depth, int aq, int ar) {
-  switch (face) {
-    case 0: return dgm_tet_index(order, order - depth - aq - ar, aq, ar);
-    case 1: return dgm_tet_index(order, depth, aq, ar);
-    case 2: return dgm_tet_index(order, aq, depth, ar);
-    default: return dgm_tet_index(order, aq, ar, depth);
-  }
-}
-
 #endif
