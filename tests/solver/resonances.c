@@ -117,7 +117,8 @@ static void a_small_closed_chamber_has_its_own_modes_and_loss(void **state) {
   (void)state;
   const double band[2] = {120e6, 190e6}, sigma = 1e-4, eps_r = 49;
   const double large[3] = {1.6, 1, 0.4}, small[3] = {7 * 0.2, 7 * 0.25, 7 * 0.2};
-  rig r = blocks_create((blocks){2, {10, 8, 2}, {2, 1, 0.4}, two_chambers});
+  rig r = blocks_create(
+      (blocks){.order = 2, .cells = {10, 8, 2}, .size = {2, 1, 0.4}, .region_at = two_chambers});
   assert_ok(r.context, dgm_problem_set_material(r.problem, "2", &(dgm_material){eps_r, 1, sigma}));
   trip t = search(&r, band, DGM_DOUBLE);
   spectrum s = {0};
@@ -161,7 +162,8 @@ static void with_no_band_a_reentrant_cavitys_low_mode_is_found(void **state) {
   const double eps_r = 300, capacitance = eps_r * DGM_EPS0 * (1.0 / 9) / 0.25;
   const double inductance = DGM_MU0 / (2 * DGM_PI) * log(1.08 * 3); /* Of a square coaxial line. */
   for (int precision = DGM_DOUBLE; precision <= DGM_SINGLE; precision++) {
-    rig r = blocks_create((blocks){2, {3, 3, 4}, {1, 1, 1}, post});
+    rig r = blocks_create(
+        (blocks){.order = 2, .cells = {3, 3, 4}, .size = {1, 1, 1}, .region_at = post});
     assert_ok(r.context, dgm_problem_set_material(r.problem, "2", &(dgm_material){eps_r, 1, 0}));
     trip t = search(&r, NULL, (dgm_precision)precision);
     /* The circuit's formulas are good to some 10%. */
