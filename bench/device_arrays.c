@@ -139,7 +139,9 @@ int main(int argc, char **argv) {
     puts("| Shape, order | Unknowns | Copy | Set | Get | Step | Step with J |");
     time_calls("tet", DGM_TET, 1, 52);
     time_calls("tet", DGM_TET, 3, 30);
+    time_calls("tet", DGM_TET, 4, 25);
     time_calls("tet", DGM_TET, 5, 21);
+    time_calls("tet", DGM_TET, 7, 17);
     time_calls("prism", DGM_PRISM, 3, 35);
     time_calls("hex", DGM_HEX, 3, 37);
   }

@@ -9,6 +9,8 @@
 
 #define assert_cuda(call) assert_int_equal(call, cudaSuccess)
 
+enum { LONG_WAIT = 100000000 }; /* In cycles: fifty times as long as our calls take. */
+
 static dgm_options path;
 
 /* Rounding, which the Bernstein basis's condition raises with the order. */
@@ -156,14 +158,31 @@ static void an_operators_device_arrays_agree_with_host_arrays(void **state) {
   foreign_destroy(&a), foreign_destroy(&b);
 }
 
+static void a_pinned_host_array_can_be_reused_at_once(void **state) {
+  (void)state;
+  foreign f = foreign_create((foreign_recipe){.sets = {{40, {3, 4}}}}, path);
+  free(foreign_start(&f, path));
+  void *stream;
+  double *pinned, got;
+  assert_ok(f.context, dgm_solver_get_stream(f.solver, &stream));
+  assert_cuda(cudaMallocHost((void **)&pinned, sizeof *pinned));
+  assert_cuda(late_copy(stream, NULL, NULL, 0, LONG_WAIT));
+  *pinned = 1;
+  assert_ok(f.context, dgm_solver_set_unknowns(f.solver, 0, 0, 1, pinned));
+  *pinned = 2;
+  assert_ok(f.context, dgm_solver_get_unknowns(f.solver, 0, 0, 1, &got));
+  assert_true(got == 1);
+  assert_cuda(cudaFreeHost(pinned));
+  foreign_destroy(&f);
+}
+
 /* The host's kernels make the fields and the current late, and take the result at once. */
-static void couple(rig *r, cudaStream_t stream, const twins *data, const twins *spare,
-                   int64_t cycles) {
+static void couple(rig *r, cudaStream_t stream, const twins *data, const twins *spare) {
   const int64_t all = r->plan.elements, size = data->size;
   double *d_buffer = spare->device[0];
-  assert_cuda(late_copy(stream, d_buffer, data->device[0], size, cycles));
+  assert_cuda(late_copy(stream, d_buffer, data->device[0], size, LONG_WAIT));
   assert_ok(r->context, dgm_solver_set_device_fields(r->solver, 0, all, d_buffer, NULL));
-  assert_cuda(late_copy(stream, d_buffer, data->device[1], size, cycles));
+  assert_cuda(late_copy(stream, d_buffer, data->device[1], size, LONG_WAIT));
   assert_ok(r->context, dgm_solver_step_with_device_current(r->solver, all, NULL, 0, d_buffer,
                                                             d_buffer, d_buffer, 0, NULL));
   rig_step(r, 2);
@@ -174,7 +193,6 @@ static void couple(rig *r, cudaStream_t stream, const twins *data, const twins *
 
 static void a_hosts_kernels_are_ordered_against_ours_and_no_call_waits(void **state) {
   (void)state;
-  enum { TENTH_OF_A_SECOND = 200000000 }; /* In cycles; the calls take under a millisecond. */
   rig r = rig_create((rig_recipe){.order = 3, .cells = {2, 2, 2}, .mix = MIX_ALL});
   rig_start(&r, path);
   const int64_t all = r.plan.elements, size = rig_field_size(&r, all);
@@ -195,7 +213,7 @@ static void a_hosts_kernels_are_ordered_against_ours_and_no_call_waits(void **st
     void *stream;
     assert_ok(r.context, dgm_solver_get_stream(r.solver, &stream));
     assert_true(i < 3 ? stream == streams[i] : stream != NULL);
-    couple(&r, stream, &data, &spare, TENTH_OF_A_SECOND / 2);
+    couple(&r, stream, &data, &spare);
     /* compute-sanitizer itself waits for each kernel. */
     if (!getenv("NV_SANITIZER_INJECTION_PORT_BASE"))
       assert_int_equal(cudaStreamQuery(stream), cudaErrorNotReady);
@@ -273,6 +291,7 @@ int main(int argc, char **argv) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(device_arrays_agree_with_host_arrays_on_every_shape),
       cmocka_unit_test(an_operators_device_arrays_agree_with_host_arrays),
+      cmocka_unit_test(a_pinned_host_array_can_be_reused_at_once),
       cmocka_unit_test(a_hosts_kernels_are_ordered_against_ours_and_no_call_waits),
       cmocka_unit_test(a_solver_keeps_its_device_and_leaves_the_hosts),
       cmocka_unit_test(bad_device_arguments_are_named),

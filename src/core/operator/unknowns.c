@@ -1,5 +1,6 @@
 /* The public calls that take an operator's unknowns, from the host's memory or the device's. */
 #include <inttypes.h>
+#include <string.h>
 
 #include "core/operator/solver.h"
 #include "core/stepping/hosting.h"
@@ -59,7 +60,12 @@ static dgm_status exchange_piece(dgm_solver *solver, const dgm_range_exchange *x
   const int32_t first = x->first + done;
   if (x->access == DGM_GET)
     return ops->get(solver->engine, x->vector, first, count, x->values + done);
-  if (x->access == DGM_SET) return ops->set(solver->engine, first, count, x->values + done);
+  if (x->access == DGM_SET) {
+    /* Through our buffer: from an array that the host has pinned, a GPU would copy after we return.
+     */
+    memcpy(solver->transfer, x->values + done, count * sizeof *x->values);
+    return ops->set(solver->engine, first, count, solver->transfer);
+  }
   for (int32_t i = 0; i < count; i++) solver->transfer[i] = dgm_blend_at(&x->term, done + i);
   return ops->add(solver->engine, x->vector, first, count, solver->transfer);
 }
