@@ -10,10 +10,12 @@
 #include "support/foreign.h"
 
 /* Present where the CUDA runtime is linked. */
+// NOLINTBEGIN(readability-identifier-naming)
 __attribute__((weak)) int cudaMalloc(void **block, size_t bytes);
 __attribute__((weak)) int cudaMemset(void *block, int value, size_t bytes);
 __attribute__((weak)) int cudaDeviceSynchronize(void);
 __attribute__((weak)) int cudaFree(void *block);
+// NOLINTEND(readability-identifier-naming)
 
 enum { STEPS = 23, NOT_A_NUMBER = 0xff };
 

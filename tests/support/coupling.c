@@ -21,10 +21,10 @@ int64_t rig_field_size(const rig *r, int64_t elements) {
   return 3 * elements * r->plan.nodes_per_element;
 }
 
-double *noise_array(int64_t count, double size, uint64_t seed) {
+double *noise_array(int64_t count, double scale, uint64_t seed) {
   double *values = calloc(count, sizeof *values);
   if (!values) abort();
-  for (int64_t i = 0; i < count; i++) values[i] = size * dgm_noise(dgm_mix(seed) + i);
+  for (int64_t i = 0; i < count; i++) values[i] = scale * dgm_noise(dgm_mix(seed) + i);
   return values;
 }
 

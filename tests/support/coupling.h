@@ -10,8 +10,8 @@ rig rig_create_busy(int order, bool is_curved);
 /* The doubles in one field of so many elements. */
 int64_t rig_field_size(const rig *r, int64_t elements);
 
-/* Uniform in [-size, size). Release it with free(). */
-double *noise_array(int64_t count, double size, uint64_t seed);
+/* Uniform in [-scale, scale). Release it with free(). */
+double *noise_array(int64_t count, double scale, uint64_t seed);
 
 /* A current density that changes E by about 1 V/m in a step. */
 double rig_strong_current(const rig *r);
