@@ -4,9 +4,12 @@ module dgmaxwell
   use dgmaxwell_case
   use dgmaxwell_chunk
   use dgmaxwell_context
+  use dgmaxwell_coupled
   use dgmaxwell_currents
+  use dgmaxwell_device
   use dgmaxwell_driven
   use dgmaxwell_fields
+  use dgmaxwell_hosting
   use dgmaxwell_material
   use dgmaxwell_mesh
   use dgmaxwell_operator
@@ -24,4 +27,5 @@ module dgmaxwell
     DGM_WAVEFORM_SINE, DGM_WAVEFORM_TABLE, DGM_WAVEFORM_HOST, DGM_WAVEFORM_HEIDLER, dgm_heidler
   implicit none
   public
+  private :: first_unknown
 end module

@@ -167,6 +167,8 @@ static void gambit_is_read_with_all_its_quirks(void **state) {
       read_edited_mesh(f, gambit, "ceiling 1 1 0 6",
                        "                          port 1         1         1         0         6"));
   assert_group(f, DGM_SURFACE, 0, (dgm_group_info){1, "port 1", 1, 1});
+  assert_ok(f->context, read_edited_mesh(f, gambit, "0\n20\n", "0\n20\nENDOFSECTION\n"));
+  assert_is_house(f);
 }
 
 static void second_order_tetrahedra_keep_each_formats_node_order(void **state) {
@@ -220,6 +222,27 @@ static void each_fault_is_named_with_its_line(void **state) {
   }
 }
 
+static void triangles_on_a_warped_quadrilateral_are_refused_along_either_diagonal(void **state) {
+  mesh_fixture *f = *state;
+  const char *gap =
+      "$MeshFormat\n2.2 0 8\n$EndMeshFormat\n$Nodes\n9\n"
+      "1 0 0 0\n2 1 0 0\n3 1 1 0\n4 0 1 0\n5 0 0 1\n6 1 0 1\n7 1 1 1.2\n8 0 1 1\n9 0.5 0.5 2\n"
+      "$EndNodes\n$Elements\n3\n1 5 0 1 2 3 4 5 6 7 8\n2 4 0 5 6 7 9\n3 4 0 5 7 8 9\n$EndElements";
+  assert_fails(f->context, read_mesh_text(f, gap), DGM_ERR_INPUT, "2 and 1 meet in only a part");
+  assert_fails(f->context, read_edited_mesh(f, gap, "1 1 1.2", "1 1 0.8"), DGM_ERR_INPUT,
+               "1 and 2 meet in only a part");
+}
+
+static void a_point_beyond_a_sloping_wall_is_told_from_one_far_away(void **state) {
+  mesh_fixture *f = *state;
+  assert_ok(f->context, read_mesh_text(f, version_2));
+  int32_t found = 0;
+  assert_fails(f->context, dgm_mesh_locate(f->mesh, (double[]){0.2499, 0.5, 1.5}, &found),
+               DGM_ERR_INPUT, "move it inwards");
+  assert_fails(f->context, dgm_mesh_locate(f->mesh, (double[]){250, 500, 1500}, &found),
+               DGM_ERR_INPUT, "check its position and the unit");
+}
+
 static void a_file_cut_anywhere_is_refused(void **state) {
   mesh_fixture *f = *state;
   size_t size = 0;
@@ -254,6 +277,8 @@ int main(void) {
       MESH_TEST(gambit_is_read_with_all_its_quirks),
       MESH_TEST(second_order_tetrahedra_keep_each_formats_node_order),
       MESH_TEST(each_fault_is_named_with_its_line),
+      MESH_TEST(triangles_on_a_warped_quadrilateral_are_refused_along_either_diagonal),
+      MESH_TEST(a_point_beyond_a_sloping_wall_is_told_from_one_far_away),
       MESH_TEST(a_file_cut_anywhere_is_refused),
       MESH_TEST(other_files_are_refused_with_a_remedy),
   };

@@ -29,7 +29,8 @@ static int layer_index(const dgm_factor *f, int side, int depth, int aq, int ar)
   return dgm_factor_index(f, powers + 1);
 }
 
-/* Isaac's (2020) nodes: a weighted mean of the like nodes on each facet. `vertices` is a bit set. */
+/* Isaac's (2020) nodes: a weighted mean of the like nodes on each facet. `vertices` is a bit set.
+ */
 static void place_node(const int powers[4], unsigned vertices, double point[4]) {
   int order = 0;
   for (int v = 0; v < 4; v++) {
@@ -101,8 +102,10 @@ static dgm_status fill_matrices(dgm_context *context, dgm_factor *f) {
   for (dgm_matrix k = 0; k < DGM_MATRIX_COUNT; k++)
     DGM_TRY(DGM_NEW(context, m[k], (int64_t)dgm_factor_rows(f, k) * dgm_factor_columns(f, k)));
   for (int64_t i = 0; i < n; i++) dgm_factor_evaluate(f, f->positions[i], m[DGM_TO_NODES] + i * n);
-  for (int64_t q = 0; q < points; q++) dgm_factor_evaluate(f, f->rule.points[q], m[DGM_TO_POINTS] + q * n);
-  DGM_TRY(dgm_projection(context, f->nodes, &f->rule, m[DGM_TO_POINTS], &f->rule, m[DGM_TO_POINTS], m[DGM_MASS], m[DGM_FROM_POINTS]));
+  for (int64_t q = 0; q < points; q++)
+    dgm_factor_evaluate(f, f->rule.points[q], m[DGM_TO_POINTS] + q * n);
+  DGM_TRY(dgm_projection(context, f->nodes, &f->rule, m[DGM_TO_POINTS], &f->rule, m[DGM_TO_POINTS],
+                         m[DGM_MASS], m[DGM_FROM_POINTS]));
   DGM_TRY(invert(context, f->nodes, m[DGM_MASS], m[DGM_INVERSE_MASS]));
   return invert(context, f->nodes, m[DGM_TO_NODES], m[DGM_FROM_NODES]);
 }
@@ -110,16 +113,19 @@ static dgm_status fill_matrices(dgm_context *context, dgm_factor *f) {
 static void fill_line(dgm_factor *f) {
   const int n = f->nodes;
   double products[DGM_MAX_ORDER + 1], lower;
-  for (int i = 0; i < n; i++) products[i] = dgm_legendre(f->order, 2 * f->positions[i][0] - 1, &lower);
+  for (int i = 0; i < n; i++)
+    products[i] = dgm_legendre(f->order, 2 * f->positions[i][0] - 1, &lower);
   for (int i = 0; i < n; i++)
     for (int j = 0; j < n; j++) {
       if (i == j) continue;
-      f->derivatives[i * n + j] = products[i] / products[j] / (f->positions[i][0] - f->positions[j][0]);
+      f->derivatives[i * n + j] =
+          products[i] / products[j] / (f->positions[i][0] - f->positions[j][0]);
       f->derivatives[i * n + i] -= f->derivatives[i * n + j];
     }
   for (int side = 0; side < 2; side++) {
     f->on_side[side][0] = side * f->order;
-    for (int i = 0; i < n; i++) f->lift[side * n + i] = f->matrices[DGM_INVERSE_MASS][i * n + side * f->order];
+    for (int i = 0; i < n; i++)
+      f->lift[side * n + i] = f->matrices[DGM_INVERSE_MASS][i * n + side * f->order];
   }
 }
 
@@ -137,13 +143,15 @@ static void fill_simplex_derivatives(dgm_factor *f) {
     }
   for (int row = 0; row < f->dimension * n; row++)
     for (int k = 0; k < f->lower_nodes; k++) {
-      f->derivatives[row * n + f->raised[k][row / n + 1]] += f->elevation[row % n * f->lower_nodes + k];
+      f->derivatives[row * n + f->raised[k][row / n + 1]] +=
+          f->elevation[row % n * f->lower_nodes + k];
       f->derivatives[row * n + f->raised[k][0]] -= f->elevation[row % n * f->lower_nodes + k];
     }
 }
 
-/* The lift has a closed form, which spares it the mass matrix's poor conditioning: elevate the side's
- * polynomial by one order, then reduce it once for each layer of coefficients behind the side. */
+/* The lift has a closed form, which spares it the mass matrix's poor conditioning: elevate the
+ * side's polynomial by one order, then reduce it once for each layer of coefficients behind the
+ * side. */
 static void fill_simplex_lift(dgm_factor *f, int column) {
   const int n = f->order, solid = f->dimension == 3;
   const int *powers = f->powers[column]; /* The last side's nodes come first. */

@@ -23,8 +23,8 @@ typedef enum dgm_matrix {
 
 typedef struct dgm_factor {
   int dimension, order, nodes;
-  /* Side s of a simplex lies opposite its vertex s, and counts as a unit simplex whatever its slant.
-   * A line's sides are its start and its end. */
+  /* Side s of a simplex lies opposite its vertex s, and counts as a unit simplex whatever its
+   * slant. A line's sides are its start and its end. */
   int side_nodes;
   int on_side[4][DGM_MAX_TRIANGLE_NODES];
   int powers[DGM_MAX_TET_NODES][4]; /* Of each vertex; on a line, the node's distances in steps. */
