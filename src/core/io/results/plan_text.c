@@ -208,6 +208,16 @@ static void check_timing(const report *r, const dgm_source *source, const dgm_wa
         source->name, with_prefix(source->top_frequency, "Hz").text, with_prefix(dt, "s").text);
 }
 
+static void describe_incidence(const report *r, const dgm_incidence *incidence) {
+  if (incidence->waves.count == 0) return;
+  say(r, "Incidence", "plane waves cross the mesh in %s",
+      with_prefix(incidence->crossing, "s").text);
+  if (incidence->ground.wall != DGM_BOUNDARY_NONE)
+    say(r, "", "with the image in an endless %s plane facing %s",
+        dgm_name_boundary(&r->problem->choices.lossy_walls, incidence->ground.wall).text,
+        point(incidence->ground.normal).text);
+}
+
 static void describe_sources(const report *r) {
   const dgm_excitation *excitation = &r->solver->discretisation.excitation;
   const int count = r->problem->source_count;
@@ -224,6 +234,7 @@ static void describe_sources(const report *r) {
     say(r, "", "%s", waveform_phrase(&excitation->signals[d]).text);
     check_timing(r, source, &excitation->signals[d]);
   }
+  describe_incidence(r, &excitation->incidence);
   if (excitation->signal_count == 0)
     say(r, NULL, "there is no source, so fields that start at zero stay zero");
   if (count == 0 && excitation->signal_count > 0)
