@@ -41,7 +41,7 @@ static facet facet_of(const dgm_mesh *mesh, dgm_face_link side) {
   dgm_subtract(face.corners[face.size - 1], face.corners[0], axes[1]);
   dgm_cross(axes[0], axes[1], f.normal);
   const double length = -dgm_element_handedness(mesh, side.element) * dgm_norm(f.normal);
-  for (int x = 0; x < 3; x++) f.normal[x] /= length;
+  for (int x = 0; x < 3; x++) f.normal[x] = f.normal[x] / length + 0; /* Never -0. */
   f.offset = dgm_dot(f.normal, face.corners[0]);
   f.size = fmax(dgm_norm(axes[0]), dgm_norm(axes[1]));
   f.bulge = 0;
