@@ -62,10 +62,11 @@ static void a_metal_sphere_scatters_as_mie_says(void **state) {
   assert_int_equal(dgm_context_create(&context), DGM_OK);
   assert_ok(context, dgm_mesh_read(context, DGM_MESHES "/sphere.msh", &mesh));
   rig r = rig_around(context, mesh, 4, DGM_BOUNDARY_PML);
-  const double sizes[2] = {0.6, 1}, per_size = DGM_C0 / (2 * DGM_PI);
+  /* The larger is beyond DGM_SMALL_HORIZON, so its power is a flux. */
+  const double sizes[2] = {1, 2.35}, per_size = DGM_C0 / (2 * DGM_PI);
   const double frequencies[2] = {sizes[0] * per_size, sizes[1] * per_size};
   assert_ok(context, dgm_problem_set_boundary(r.problem, "ball", DGM_BOUNDARY_PEC));
-  assert_ok(context, dgm_problem_set_band(r.problem, 0.3 * per_size, 1.8 * per_size));
+  assert_ok(context, dgm_problem_set_band(r.problem, 0.3 * per_size, 2.4 * per_size));
   assert_ok(context, dgm_problem_add_plane_wave(r.problem, "radar", (double[]){0, 0, 1},
                                                 (double[]){1, 0, 0}, NULL));
   assert_ok(context, dgm_problem_request_output(r.problem, DGM_OUTPUT_RCS, 2, frequencies, 1,
@@ -75,13 +76,15 @@ static void a_metal_sphere_scatters_as_mie_says(void **state) {
   double rcs[2][6], sections[2][4], exact[2];
   assert_ok(context, dgm_solver_get_output(r.solver, DGM_OUTPUT_RCS, 2, 6, rcs[0]));
   assert_ok(context, dgm_solver_get_output(r.solver, DGM_OUTPUT_CROSS_SECTIONS, 2, 4, sections[0]));
+  /* Six elements hold the sphere, with under four points per wavelength at the larger size. */
   for (int f = 0; f < 2; f++) {
     metal_sphere(sizes[f], exact);
-    assert_near(rcs[f][3] / (DGM_PI * exact[0]), 1, 0.02); /* Six elements hold the sphere. */
-    assert_near(sections[f][1] / (DGM_PI * exact[1]), 1, 0.02);
-    assert_near(rcs[f][5] / rcs[f][3], 0.25, 1e-3); /* E stays along x, by symmetry. */
+    assert_near(sections[f][1] / (DGM_PI * exact[1]), 1, f == 0 ? 0.005 : 0.02);
     assert_near(sections[f][2], 0, 0);
   }
+  metal_sphere(sizes[0], exact);
+  assert_near(rcs[0][3] / (DGM_PI * exact[0]), 1, 0.005);
+  assert_near(rcs[0][5] / rcs[0][3], 0.25, 1e-3); /* E stays along x, by symmetry. */
   rig_destroy(&r);
 }
 

@@ -111,7 +111,7 @@ static dgm_status add_wall(search *s, dgm_face_link face) {
     s->ground_size = sqrt(dgm_norm(flat.area));
     for (int x = 0; x < 3; x++) {
       horizon->origin[x] = flat.centre[x];
-      horizon->up[x] = -flat.area[x] / dgm_norm(flat.area);
+      horizon->up[x] = 0 - flat.area[x] / dgm_norm(flat.area); /* Never -0, which is printed. */
     }
   }
   bool is_ground =
