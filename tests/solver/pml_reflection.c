@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "core/base/numbers.h"
+#include "dgmaxwell/material.h"
 #include "support/layers.h"
 
 static dgm_options options;
@@ -16,6 +17,7 @@ typedef struct guide {
   int across; /* Cells between the plates. At 0 degrees, cells to a wavelength. */
   bool is_tm;
   mix_kind mix;
+  const dgm_material_model *filling; /* Or NULL. */
 } guide;
 
 /* The wavelength is 1 m. */
@@ -44,6 +46,7 @@ static scene guide_scene(guide g, int start, int length) {
   assign_defaults(s, DGM_BOUNDARY_NONE);
   assert_ok(s.context, dgm_problem_set_order(s.problem, g.order));
   assert_ok(s.context, dgm_problem_set_band(s.problem, 0.95 * frequency, frequency));
+  if (g.filling) assert_ok(s.context, dgm_problem_set_material_model(s.problem, NULL, g.filling));
   const char *ends[] = {"zmin", "zmax"}, *flanks[] = {"ymin", "ymax"};
   for (int i = 0; i < 2; i++) {
     assert_ok(s.context, dgm_problem_set_boundary(s.problem, ends[i], DGM_BOUNDARY_PML));
@@ -87,8 +90,22 @@ static double reflection_in_db(guide g) {
 
 static void echo_is_below_60_db_at_60_degrees(void **state) {
   (void)state;
-  assert_below(reflection_in_db((guide){3, 60, 2, true, MIX_TETS}), -60);
-  assert_below(reflection_in_db((guide){3, 60, 2, false, MIX_HEXES}), -60);
+  assert_below(reflection_in_db((guide){3, 60, 2, true, MIX_TETS, NULL}), -60);
+  assert_below(reflection_in_db((guide){3, 60, 2, false, MIX_HEXES, NULL}), -60);
+}
+
+/* Each has an index near 1.3, which changes the phase of the echo too little to matter. Layers of
+ * vacuum would reflect -18 dB, and layers without the loss -38 dB. */
+static void material_goes_on_through_the_layers(void **state) {
+  (void)state;
+  const dgm_lorentz pole = {.delta = 0.6, .resonance = 3 * frequency, .damping = 0.1 * frequency};
+  const double crystal[9] = {1.7, 0, 0, 0, 1.2, 0, 0, 0, 1};
+  const dgm_material_model fillings[] = {
+      {.eps_r = 1.7, .mu_r = 1, .sigma = 0.085 * 2 * DGM_PI * frequency * DGM_EPS0},
+      {.eps_r = 1, .mu_r = 1, .lorentz_count = 1, .lorentz = &pole},
+      {.eps_r = 1, .mu_r = 1, .eps_r_tensor = crystal}};
+  for (int m = 0; m < 3; m++)
+    assert_below(reflection_in_db((guide){3, 0, 5, false, MIX_TETS, &fillings[m]}), -60);
 }
 
 static void echo_is_below_60_db_at_every_order(void **state) {
@@ -117,6 +134,7 @@ int main(int argc, char **argv) {
   is_long = wants_long_tests(argc, argv);
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(echo_is_below_60_db_at_60_degrees),
+      cmocka_unit_test(material_goes_on_through_the_layers),
       cmocka_unit_test(echo_is_below_60_db_at_every_order),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
