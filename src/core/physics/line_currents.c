@@ -182,8 +182,10 @@ static dgm_status add_spans(builder *b) {
 
 static dgm_status build(builder *b) {
   double before = 0;
-  for (int i = 0; i < b->line->count; before += b->line->segments[i++].length)
+  for (int i = 0; i < b->line->count; i++) {
     DGM_TRY(cut_segment(b, &b->line->segments[i], before));
+    before += b->line->segments[i].length;
+  }
   DGM_TRY(add_spans(b));
   const char *name = b->problem->sources[b->source].name;
   if (b->is_too_fine)
