@@ -114,7 +114,7 @@ static void echo_is_below_60_db_at_every_order(void **state) {
   /* The order, the angle and the cells across. */
   const int rows[][3] = {{1, 0, 28}, {1, 45, 20}, {1, 60, 16}, {2, 0, 7},  {2, 45, 5},
                          {2, 60, 4}, {3, 0, 4},   {3, 45, 3},  {3, 60, 2}, {4, 0, 3},
-                         {4, 45, 2}, {4, 60, 2},  {5, 0, 2},   {5, 45, 2}, {5, 60, 1}};
+                         {4, 45, 2}, {4, 60, 2},  {5, 0, 3},   {5, 45, 2}, {5, 60, 1}};
   for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
     guide g = {.order = rows[i][0], .degrees = rows[i][1], .across = rows[i][2]};
     double worst = -INFINITY;

@@ -11,19 +11,17 @@
 typedef struct design {
   int layers;
   double inner_thickness, outer_thickness;
-  double outer_share; /* Of the attenuation, over the inner layer's. */
+  double outer_share;           /* Of the attenuation, over the inner layer's. */
+  double points_per_wavelength; /* Elements with fewer count as smaller than they are. */
 } design;
 
 /* From order 1; the last serves all higher ones. */
 static const design DESIGNS[] = {
-    {6, 0.6, 2, 11}, {4, 0.6, 2, 6}, {3, 0.6, 2.4, 4}, {2, 0.8, 2, 3.5}};
+    {6, 0.6, 2, 11, 20}, {4, 0.6, 2, 6, 11}, {3, 0.6, 2.4, 4, 7}, {2, 0.8, 2, 3.5, 7}};
 enum { DESIGN_COUNT = sizeof DESIGNS / sizeof *DESIGNS };
 
 /* One way, at normal incidence. With the outer wall's share, -78 dB returns at 60 degrees. */
 static const double NEPERS = 9;
-
-/* The designs are for elements that have so many points per wavelength. */
-static const double POINTS_PER_WAVELENGTH = 7;
 
 /* Waves below the shift pass undamped. So it stays under the band, or under the lowest wave that
  * fits obliquely into the mesh. */
@@ -63,7 +61,7 @@ static dgm_pml_profile profile_for(int order, double top_frequency, double shift
   const double wavelength =
       top_frequency > 0 ? DGM_C0 / (top_frequency * s->highest_index) : INFINITY;
   /* Much thinner layers would shorten the time step. */
-  const double resolved = fmax(order * wavelength / POINTS_PER_WAVELENGTH, 0.75 * size);
+  const double resolved = fmax(order * wavelength / d->points_per_wavelength, 0.75 * size);
   const double inner = d->inner_thickness * fmin(resolved, size);
   const double outer = d->outer_thickness * fmin(resolved, 2 * size);
   dgm_pml_profile profile = {.layers = d->layers};
