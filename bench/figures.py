@@ -241,9 +241,77 @@ def latency(setup: Setup) -> Rows:
         yield precision, r["kernel"], r["elements"], r["steps"], f"{microseconds:.1f}"
 
 
+MEDIA = {
+    "lossy": "sigma: 0.01",
+    "tensor": "eps_r: [[2, 0.1, 0], [0.1, 3, 0], [0, 0, 1.5]]",
+    "Debye": "debye: [{delta: 1, tau: 1 ns}]",
+    "Drude": "drude: [{plasma: 1 GHz, damping: 100 MHz}]",
+    "Lorentz": "lorentz: [{delta: 1, resonance: 1 GHz, damping: 100 MHz}]",
+}
+
+
+def driven_box(cells: list[int], end: float, walls: str, material: str, outputs: str) -> str:
+    """Cells of 25 mm, a quarter of the shortest wavelength in vacuum."""
+    size = [25 * count for count in cells]
+    return f"""
+mesh: {{box: {{min: [0, 0, 0], max: {size}, cells: {cells}}}}}
+unit: mm
+band: [1 GHz, 3 GHz]
+materials: {{default: {{{material}}}}}
+boundaries: {{{walls}}}
+sources:
+  feed: {{dipole: {{at: {[0.51 * length for length in size]}, direction: [1, 2, 3]}}}}
+time: {{end: {end}}}
+outputs: {{{outputs}}}
+"""
+
+
+def stage_seconds(report: Report) -> float:
+    return float(report["stepping_seconds"] / (4 * report["steps"]))
+
+
+def media(setup: Setup) -> Rows:
+    """Rate per unknown at order 3, as a share of the vacuum's GDOF/s per stage
+
+    The PML covers both sides of a slab, whose own elements are counted at the vacuum's rate."""
+    yield "Precision", "vacuum", *MEDIA, "PML"
+    side = 40 if setup.backend == "gpu" else 10
+    for precision in setup.precisions:
+        boxes = [([side] * 3, "default: pec", material) for material in ("", *MEDIA.values())]
+        boxes.append(([3 * side, 3 * side, 1], "default: pec, zmin: pml, zmax: pml", ""))
+        vacuum, *filled, slab = (
+            setup.solve(driven_box(cells, 3e-9, walls, material, ""), precision=precision)
+            for cells, walls, material in boxes
+        )
+        rate = vacuum["unknowns"] / stage_seconds(vacuum)
+        inside = vacuum["unknowns"] / vacuum["elements"] * slab["elements"]
+        layers = (slab["unknowns"] - inside) / (stage_seconds(slab) - inside / rate)
+        others = [r["unknowns"] / stage_seconds(r) for r in filled]
+        yield precision, f"{rate / 1e9:.3g}", *(f"{r / rate:.0%}" for r in (*others, layers))
+
+
+def monitors(setup: Setup) -> Rows:
+    """Microseconds a step in an open box, with 100 probes and a far field at 50 frequencies"""
+    yield "Precision", "Elements", "Without", "With", "Cost"
+    for precision, side in product(setup.precisions, (12, 32)):
+        points = (f"p{i}: [{2.4 * side * (1 + i / 11)}, 20, {7 * side}]" for i in range(100))
+        frequencies = [1e9 + 4e7 * i for i in range(50)]
+        outputs = f"probes: {{{', '.join(points)}}}, far_field: {{frequencies: {frequencies}}}"
+        plain, watched = (
+            setup.solve(driven_box([side] * 3, 1e-8, "default: pml", "", o), precision=precision)
+            for o in ("", outputs)
+        )
+        before, after = 4e6 * stage_seconds(plain), 4e6 * stage_seconds(watched)
+        cost = f"{after / before - 1:.1%}"
+        yield precision, plain["elements"], f"{before:.0f}", f"{after:.0f}", cost
+
+
 FIGURES: dict[str, Callable[[Setup], Rows]] = {
     figure.__name__: figure
-    for figure in (meshes, rates, unstructured, shapes, memory, huge, startup, latency)
+    for figure in (
+        *(meshes, rates, unstructured, shapes, media, monitors),
+        *(memory, huge, startup, latency),
+    )
 }
 
 

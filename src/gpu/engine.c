@@ -33,6 +33,14 @@ static void *extras_of(const dgm_gpu_engine *g, dgm_vector vector, const dgm_gpu
   return sweep->group.is_rich ? g->d_extras[vector][sweep->group.reference->shape] : NULL;
 }
 
+/* A group that cannot fill the device is mostly latency, which its neighbours in the stream hide.
+ */
+static bool runs_beside_last(const dgm_gpu_engine *g, const dgm_gpu_sweep *sweep) {
+  enum { FILLING_SLOTS = 128 };
+  return sweep > g->sweeps && sweep[-1].fused.kernel.function &&
+         sweep->group.slots.count < FILLING_SLOTS * g->core.queue.multiprocessors;
+}
+
 static dgm_status run_stage(dgm_engine *engine, const dgm_stage *stage) {
   DGM_USE_DEVICE_OF(engine);
   const dgm_gpu_engine *g = (dgm_gpu_engine *)engine;
@@ -50,6 +58,7 @@ static dgm_status run_stage(dgm_engine *engine, const dgm_stage *stage) {
                                 .extras_in = extras_of(g, stage->in, s),
                                 .extras_out = extras_of(g, !stage->in, s),
                                 .accumulate = stage->in == DGM_SCRATCH && stage->keep != 0,
+                                .runs_beside_last = runs_beside_last(g, s),
                                 .keep = stage->in == DGM_STATE ? stage->keep : 0,
                                 .scale = stage->scale,
                                 .amplitudes = dgm_gpu_amplitudes(&g->core, stage)};

@@ -14,6 +14,25 @@ static __device__ inline void await_earlier_kernels() {
 #endif
 }
 
+// A kernel that is independent of the one before it may run beside that one. It starts after that
+// one's wait, so it only has to drop what its multiprocessor has cached. It must end with
+// outlast_earlier_kernels(), for the sake of those that follow.
+static __device__ inline void await_all_but_last_if(bool is_independent) {
+#if __CUDA_ARCH__ >= 900
+  asm volatile(  // A branch here would cost registers.
+      "{ .reg .pred beside; setp.ne.u32 beside, %0, 0; @!beside griddepcontrol.wait;"
+      "griddepcontrol.launch_dependents; @beside fence.acq_rel.gpu; }" ::"r"(
+          uint32_t(is_independent))
+      : "memory");
+#endif
+}
+
+static __device__ inline void outlast_earlier_kernels() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
 template <class... Parameters, class... Arguments>
 cudaError_t launch(const dgm_gpu_queue &queue, void (*kernel)(Parameters...), int64_t blocks,
                    int threads, size_t shared_bytes, Arguments... arguments) {

@@ -60,6 +60,7 @@ typedef struct dgm_gpu_stage {
   const void *extras_in; /* NULL unless the group is rich. */
   void *extras_out;
   bool accumulate;
+  bool runs_beside_last; /* The kernel before it steps other slots of the same stage. */
   double keep, scale;
   const double *amplitudes; /* [signal], or NULL. */
 } dgm_gpu_stage;

@@ -88,7 +88,7 @@ static double round_off(dgm_precision precision, int order) {
 }
 
 /* Both precisions of the path under test, against one CPU thread in double precision. */
-static void check_rig(rig r, int order, void (*set_fields)(rig *)) {
+static void check_rig(rig r, int order, double conditioning, void (*set_fields)(rig *)) {
   const outcome wanted =
       run(&r, (dgm_options){.backend = DGM_BACKEND_CPU, .threads = 1}, set_fields);
   dgm_options options = path;
@@ -102,8 +102,9 @@ static void check_rig(rig r, int order, void (*set_fields)(rig *)) {
     const double distance = rig_distance(got.fields, wanted.fields);
     print_message("  order %d, %s: %.1e\n", order, options.precision ? "single" : "double",
                   distance);
-    assert_below(distance, round_off(options.precision, order));
-    check_monitors(got, wanted, round_off(options.precision, order));
+    const double tolerance = conditioning * round_off(options.precision, order);
+    assert_below(distance, tolerance);
+    check_monitors(got, wanted, tolerance);
     release(got);
   }
   release(wanted);
@@ -111,7 +112,7 @@ static void check_rig(rig r, int order, void (*set_fields)(rig *)) {
 }
 
 static void check_parity(rig_recipe recipe, bool driven, void (*set_fields)(rig *)) {
-  check_rig(create_crowded(recipe, driven), recipe.order, set_fields);
+  check_rig(create_crowded(recipe, driven), recipe.order, 1, set_fields);
 }
 
 /* On the CPU, which is its own yardstick, each mesh takes only one low order. */
@@ -127,7 +128,8 @@ static void poles_and_tensors_on_every_shape_agree_with_one_cpu_thread(void **st
       add_rich_media(&r, recipe);
       if (order <= 3) rig_add_sources(&r);
       rig_add_probes(&r);
-      check_rig(r, order, rig_set_noise);
+      /* The tensors of the affine meshes have a condition number of about 3. */
+      check_rig(r, order, i % 2 ? 1 : 3, rig_set_noise);
     }
 }
 

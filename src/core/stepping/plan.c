@@ -91,8 +91,8 @@ dgm_status dgm_choose_time_step(dgm_solver *solver, double radius, double wanted
       wanted, plan->stability_limit, plan->limiting_elements[0]);
 }
 
-/* The growth is averaged over the last rounds, since a complex pair of eigenvalues makes it beat.
- */
+/* A complex pair of eigenvalues makes the growth beat, slowly if L is far from normal. So it is
+ * averaged over a few rounds, and the largest average counts. */
 enum { ROUNDS = 10, MEASURED_ROUNDS = 3, STAGES_PER_ROUND = 20 };
 
 /* Far beyond any physical system, and still clear of overflow in what follows. */
@@ -100,7 +100,7 @@ static const double MAX_RADIUS = 1e100;
 
 dgm_status dgm_iterate_radius(dgm_engine *engine, double *radius, double *seconds_per_stage) {
   const double start = omp_get_wtime();
-  double energy, log_radius = 0;
+  double energy, logs[ROUNDS], log_radius = -INFINITY;
   DGM_TRY(engine->ops->energy(engine, &energy));
   for (int round = 0; round < ROUNDS; round++) {
     const double scale = pow(energy, -0.5 / STAGES_PER_ROUND) / *radius;
@@ -110,8 +110,14 @@ dgm_status dgm_iterate_radius(dgm_engine *engine, double *radius, double *second
     }
     DGM_TRY(engine->ops->energy(engine, &energy));
     *radius *= pow(energy, 0.5 / STAGES_PER_ROUND);
-    if (round >= ROUNDS - MEASURED_ROUNDS) log_radius += log(*radius) / MEASURED_ROUNDS;
+    logs[round] = log(*radius);
   }
+  for (int first = 1; first + MEASURED_ROUNDS <= ROUNDS; first++) {
+    double mean = 0;
+    for (int k = 0; k < MEASURED_ROUNDS; k++) mean += logs[first + k] / MEASURED_ROUNDS;
+    if (!(mean <= log_radius)) log_radius = mean; /* A NaN lasts, to be reported. */
+  }
+
   *seconds_per_stage = (omp_get_wtime() - start) / (ROUNDS * STAGES_PER_ROUND);
   *radius = exp(log_radius);
   if (!(*radius > 1 / MAX_RADIUS && *radius < MAX_RADIUS))

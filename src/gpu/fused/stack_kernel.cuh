@@ -11,11 +11,11 @@
 #include "gpu/view.cuh"
 
 template <class R, dgm_shape SHAPE, int ORDER, bool CURVED_, int SLOTS_, int BLOCKS_,
-          bool RICH_ = false, int TEAM_ = ORDER + 1>
+          bool RICH_ = false>
 struct Stack {
   using Real = R;
   static constexpr bool CURVED = CURVED_, RICH = RICH_, PRISM = SHAPE == DGM_PRISM;
-  static constexpr int SLOTS = SLOTS_, BLOCKS = BLOCKS_, TEAM = TEAM_;
+  static constexpr int SLOTS = SLOTS_, BLOCKS = BLOCKS_;
   static constexpr int LAYERS = ORDER + 1, BASE = dgm_layer_nodes(SHAPE, ORDER),
                        NODES = BASE * LAYERS;
   static constexpr int LANES = dgm_layer_lanes(SHAPE, ORDER, CURVED), SIDES = PRISM ? 3 : 4;
@@ -58,8 +58,8 @@ DGM_INLINE void fill_fluxes(const dgm_gpu_tables &tables, const Pair<Real> *in,
     return find_slot(slot, in, S::SLOT_PAIRS, copy, first_slot, S::SLOTS);
   };
 #pragma unroll 1
-  for (int item = threadIdx.x; item < S::SLOTS * FACES * S::TEAM; item += S::THREADS) {
-    const int side = item / S::TEAM, place = side / FACES, number = side % FACES;
+  for (int item = threadIdx.x; item < S::SLOTS * FACES * S::LAYERS; item += S::THREADS) {
+    const int side = item / S::LAYERS, place = side / FACES, number = side % FACES;
     const uint32_t link = __ldg(tables.links + int64_t(first_slot) * FACES + side);
     ViewedFace<Real, S::PRISM> face(tables, first_slot + place, number, link, pairs_of);
     face.own.slot = copy + place * S::SLOT_PAIRS;  // Known to be shared, so that its loads are too.
@@ -68,13 +68,13 @@ DGM_INLINE void fill_fluxes(const dgm_gpu_tables &tables, const Pair<Real> *in,
     Pair<Real> *fluxes = spare + place * S::SPARE_PAIRS +
                          (number < FACES - 1 ? number * S::SIDE_NODES : S::FLUX_NODES - S::BASE);
 #pragma unroll 1
-    for (int first = item % S::TEAM; first < count; first += BATCH * S::TEAM) {
+    for (int first = item % S::LAYERS; first < count; first += BATCH * S::LAYERS) {
       Pair<Real> far[BATCH][2], flux[2];
 #pragma unroll
-      for (int b = 0; b < BATCH; b++) face.far.trace(min(first + b * S::TEAM, count - 1), far[b]);
+      for (int b = 0; b < BATCH; b++) face.far.trace(min(first + b * S::LAYERS, count - 1), far[b]);
 #pragma unroll
       for (int b = 0; b < BATCH; b++) {
-        const int k = first + b * S::TEAM;
+        const int k = first + b * S::LAYERS;
         if (k >= count) break;
         face.flux(k, far[b], flux);
         fluxes[k] = flux[0], fluxes[S::FLUX_NODES + k] = flux[1];
@@ -198,7 +198,8 @@ __global__ void __launch_bounds__(S::THREADS, S::BLOCKS)
   const int32_t slot = first_slot + place;
   const Medium<Real> medium(tables, slot);
 
-  await_earlier_kernels();
+  await_all_but_last_if(stage.runs_beside_last);
+
   const P *in = static_cast<const P *>(stage.in);
   tile.start_loading(in + int64_t(first_slot) * S::SLOT_PAIRS);
   tile.finish_loading();
@@ -254,6 +255,7 @@ __global__ void __launch_bounds__(S::THREADS, S::BLOCKS)
     });
   }
   tile.store(out, stage.accumulate);
+  outlast_earlier_kernels();
 }
 
 template <class S>

@@ -238,7 +238,8 @@ __global__ void __launch_bounds__(S::THREADS, S::BLOCKS)
   const Metric<Real> metric = Metric<Real>::of_slot(tables, seat.slot());
   const Medium<Real> medium(tables, seat.slot());
 
-  await_earlier_kernels();
+  await_all_but_last_if(stage.runs_beside_last);
+
   const P *in = static_cast<const P *>(stage.in);
   tile.start_loading(in + int64_t(seat.first_slot) * S::SLOT_PAIRS);
   if (S::FETCHES_AHEAD && blockIdx.x + op.blocks_ahead < gridDim.x)
@@ -270,6 +271,8 @@ __global__ void __launch_bounds__(S::THREADS, S::BLOCKS)
   if constexpr (LAW_COMES_LAST) apply_laws<S>(tables, stage, Seat<S>(stage).first_slot, tile.pairs);
   if (stage.amplitudes) add_sources(tables, stage, Seat<S>(stage), tile.pairs);
   tile.store(out, stage.accumulate);
+  outlast_earlier_kernels();
+
 #endif
 }
 

@@ -16,7 +16,7 @@ dgm_fused_kernel dgm_tet_single(int order, bool is_curved, bool is_rich) {
       describe_tet<Shape<float, 1, true, 4, 1, 7, 3, UNROLLED>>,
       describe_tet<Shape<float, 2, true, 2, 1, 8, 3, UNROLLED>>,
       describe_tet<Shape<float, 3, true, 2, 1, 6, 3, UNROLLED>>,
-      describe_tet<Shape<float, 4, true, 2, 2, 4, 3, UNROLLED>>,
+      describe_tet<Shape<float, 4, true, 2, 2, 4, 2, UNROLLED>>,
       describe_tet<Shape<float, 5, true, 2, 2, 2, 3, ROLLED>>,
       describe_tet<Shape<float, 6, true, 1, 3, 2, 2, ROLLED>>,
       describe_tet<Shape<float, 7, true, 1, 4, 2, 3, ROLLED>>,
