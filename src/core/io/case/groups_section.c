@@ -70,6 +70,12 @@ static dgm_status read_boundary(dgm_reader *reader, const dgm_entry *entry, void
       dgm_same_word(dgm_node_text(entry->value), "periodic"))
     return dgm_fail(reader->context, DGM_ERR_INPUT,
                     "name the other surface of the pair, as in {periodic: xmax}");
+  if (entry->value->type == YAML_SCALAR_NODE &&
+      (dgm_same_word(dgm_node_text(entry->value), "conductor") ||
+       dgm_same_word(dgm_node_text(entry->value), "resistance")))
+    return dgm_fail(reader->context, DGM_ERR_INPUT,
+                    "give the wall its value, as in {conductor: 58 MS/m} or {resistance: 377 ohm}; "
+                    "a perfect conductor is pec");
   DGM_TRY(dgm_read_word(reader, entry, words, DGM_BOUNDARY_PML + 1, &boundary));
   return dgm_problem_set_boundary(reader->loaded->problem, surface, (dgm_boundary)boundary);
 }
