@@ -68,7 +68,7 @@ static dgm_folded_matrix take_folded(const dgm_factor *simplex, dgm_matrix matri
   const dgm_pairs numbers = take_numbers(dgm_factor_rows(simplex, matrix) * width, single, arena);
   dgm_folded_matrix folded = {rows, columns, {0}};
   int64_t at = 0;
-  for (int parity = 0; parity < DGM_PARITIES && rows && columns; parity++) {
+  for (int parity = 0; parity < DGM_PARITIES && rows && columns && numbers.data; parity++) {
     folded.blocks[parity] = (char *)numbers.data + at * dgm_pairs_slot_bytes(&numbers) / 2;
     for (int i = 0; i < rows->counts[parity]; i++) {
       const double *row = simplex->matrices[matrix] + rows->members[DGM_EVEN][i] * width;

@@ -99,13 +99,14 @@ struct Held {
   }
 
   // Turns the changes that Update gave into those of the whole law.
+  template <bool EXTRAS = true>
   __device__ void apply_law(const dgm_gpu_tables &tables, const dgm_gpu_stage &stage,
                             int32_t slot) const {
     const Law<Real> law(tables, slot);
     const P loss =
         Real(stage.scale) * Medium<Real>(tables, slot).at(tables, offsetof(dgm_medium, loss));
 #pragma unroll 1
-    for (int m = 0; m < law.extra_count; m++)
+    for (int m = 0; EXTRAS && m < law.extra_count; m++)
       step_extra(stage, law.entries(tables, m), law.start(m, nodes));
     if (loss.e != 0)
 #pragma unroll

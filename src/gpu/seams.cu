@@ -1,4 +1,4 @@
-// A block takes one ghost at a time. Seams work in double precision throughout.
+// A warp, or half of one, takes one ghost at a time. Seams work in double precision throughout.
 #include "gpu/launch.cuh"
 #include "gpu/seams.h"
 #include "gpu/view.cuh"
@@ -9,14 +9,25 @@ using Wide = Pair<double>;
 
 constexpr int SEAM_THREADS = 32;
 
+struct Team {
+  int size, lane = threadIdx.x % size, number = threadIdx.x / size;
+
+  __device__ void sync() const { __syncwarp(~0U >> (32 - size) << number * size); }
+};
+
+// For both sides' traces and the fluxes.
+__host__ __device__ int room_of(const dgm_gpu_seams &seams) {
+  return 2 * seams.most_nodes + seams.most_points;
+}
+
 // Returns the number of nodes.
 template <class Real>
-__device__ int load_trace(const dgm_gpu_layout &layout, Pair<Real> *vector, dgm_side side,
-                          Wide (*trace)[2]) {
+__device__ int load_trace(const Team &team, const dgm_gpu_layout &layout, Pair<Real> *vector,
+                          dgm_side side, Wide (*trace)[2]) {
   const Viewer<Real> viewer(of_shape(layout.views, side.shape) + side.view,
                             pairs_of(layout, vector, side.shape, side.slot),
                             of_shape(layout.nodes, side.shape));
-  for (int k = threadIdx.x; k < viewer.view->node_count; k += blockDim.x) {
+  for (int k = team.lane; k < viewer.view->node_count; k += team.size) {
     Pair<Real> along[2];
     viewer.trace(k, along);
     trace[k][0] = along[0].template as<double>(), trace[k][1] = along[1].template as<double>();
@@ -57,26 +68,27 @@ __device__ void find_flux(const dgm_gpu_seams &seams, const dgm_seam &seam,
 }
 
 template <class Real>
-__device__ void add_seam(const dgm_gpu_seams &seams, const dgm_seam &seam,
+__device__ void add_seam(const Team &team, const dgm_gpu_seams &seams, const dgm_seam &seam,
                          const dgm_seam_stage &stage, const dgm_gpu_layout &layout,
                          Pair<Real> *vector, bool is_first, Pair<Real> *ghost) {
   extern __shared__ Wide shared[][2];
-  Wide(*own)[2] = shared, (*far)[2] = own + seams.most_nodes, (*flux)[2] = far + seams.most_nodes;
-  const int own_nodes = load_trace(layout, vector, seam.own, own),
-            far_nodes = load_trace(layout, vector, seam.far, far);
+  Wide(*own)[2] = shared + team.number * room_of(seams), (*far)[2] = own + seams.most_nodes,
+  (*flux)[2] = far + seams.most_nodes;
+  const int own_nodes = load_trace(team, layout, vector, seam.own, own),
+            far_nodes = load_trace(team, layout, vector, seam.far, far);
   const int nodes = of_shape(layout.nodes, seam.own.shape);
   const dgm_view *views = of_shape(layout.views, seam.own.shape);
   const Pair<Real> *cell = pairs_of(layout, vector, seam.own.shape, seam.own.slot);
-  for (int k = threadIdx.x; k < own_nodes && is_first; k += blockDim.x)
+  for (int k = team.lane; k < own_nodes && is_first; k += team.size)
 #pragma unroll
     for (int c = 0; c < 3; c++) {
       const int at = c * nodes + views[seam.own.view].nodes[k];
       ghost[at] = cell[at];
     }
-  __syncthreads();
+  team.sync();
   const bool is_lit = seam.waves > 0 && stage.history.amplitudes;
   const bool is_direct = seam.is_direct && !is_lit;
-  for (int q = threadIdx.x; q < (is_direct ? own_nodes : seam.points); q += blockDim.x) {
+  for (int q = team.lane; q < (is_direct ? own_nodes : seam.points); q += team.size) {
     Wide jump[2] = {};
     if (is_direct) {
       jump[0] = far[q][0] - own[q][0], jump[1] = far[q][1] - own[q][1];
@@ -88,8 +100,8 @@ __device__ void add_seam(const dgm_gpu_seams &seams, const dgm_seam &seam,
     if (is_lit)
       add_waves(stage.history, seam.waves, seams.rays + seam.first_ray + q * seam.waves, flux[q]);
   }
-  __syncthreads();
-  for (int k = threadIdx.x; k < own_nodes; k += blockDim.x) {
+  team.sync();
+  for (int k = team.lane; k < own_nodes; k += team.size) {
     Wide projected[2] = {};
     if (is_direct)
       projected[0] = flux[k][0], projected[1] = flux[k][1];
@@ -104,18 +116,20 @@ __device__ void add_seam(const dgm_gpu_seams &seams, const dgm_seam &seam,
           (seam.turns[0][c] * projected[0] + seam.turns[1][c] * projected[1]).template as<Real>();
     }
   }
-  __syncthreads();
+  team.sync();
 }
 
 template <class Real>
 __global__ void seam_kernel(const dgm_gpu_seams seams, const dgm_gpu_layout layout,
-                            const dgm_seam_stage stage, Pair<Real> *vector) {
+                            const dgm_seam_stage stage, Pair<Real> *vector, int teams) {
+  const Team team{SEAM_THREADS / teams};
   await_earlier_kernels();
-  for (int32_t g = blockIdx.x; g < seams.ghost_count; g += gridDim.x) {
+  for (int32_t g = blockIdx.x * teams + team.number; g < seams.ghost_count;
+       g += gridDim.x * teams) {
     const dgm_ghost ghost = seams.ghosts[g];
     const dgm_seam *first = seams.seams + ghost.first_seam;
     for (const dgm_seam *seam = first; seam < first + ghost.seam_count; seam++)
-      add_seam(seams, *seam, stage, layout, vector, seam == first,
+      add_seam(team, seams, *seam, stage, layout, vector, seam == first,
                pairs_of(layout, vector, seam->own.shape, ghost.slot));
   }
 }
@@ -131,11 +145,13 @@ cudaError_t dgm_gpu_seams_fit(dgm_gpu_seams *seams, dgm_precision precision) {
 cudaError_t dgm_gpu_fill_ghosts(const dgm_gpu_seams *seams, const dgm_gpu_queue *queue,
                                 const dgm_gpu_layout *layout, const dgm_seam_stage *stage,
                                 void *d_vector) {
+  // A ghost is a chain of loads, so the more are under way, the better.
+  const int teams =
+      seams->ghost_count > seams->grid.blocks && seams->most_nodes <= SEAM_THREADS / 2 ? 2 : 1;
   return in_precision(layout->precision, [&](auto real) {
     using Real = decltype(real);
     return launch(*queue, seam_kernel<Real>, std::min(seams->ghost_count, seams->grid.blocks),
-                  seams->grid.threads,
-                  (2 * seams->most_nodes + seams->most_points) * sizeof(Wide[2]), *seams, *layout,
-                  *stage, static_cast<Pair<Real> *>(d_vector));
+                  SEAM_THREADS, teams * room_of(*seams) * sizeof(Wide[2]), *seams, *layout, *stage,
+                  static_cast<Pair<Real> *>(d_vector), teams);
   });
 }

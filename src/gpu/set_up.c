@@ -9,9 +9,10 @@ static void list_groups(dgm_gpu_engine *g) {
     for (int index = 0; index < DGM_GROUPS; index++) {
       const dgm_part *part = &g->system->parts[shape];
       if (part->groups[index].count > 0)
-        g->sweeps[g->sweep_count++].group =
-            (dgm_gpu_group){part->reference, &g->tables[shape], part->groups[index],
-                            dgm_group_is_curved(index), dgm_group_is_rich(index)};
+        g->sweeps[g->sweep_count++].group = (dgm_gpu_group){
+            part->reference,          &g->tables[shape],
+            part->groups[index],      dgm_group_is_curved(index),
+            dgm_group_is_rich(index), dgm_group_is_rich(index) && g->system->extra_count > 0};
     }
 }
 

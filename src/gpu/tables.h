@@ -71,6 +71,7 @@ typedef struct dgm_gpu_group {
   const dgm_gpu_tables *tables;
   dgm_group slots;
   bool is_curved, is_rich;
+  bool has_extras; /* False if its cells are rich by their tensors alone. */
 } dgm_gpu_group;
 
 #endif

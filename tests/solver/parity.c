@@ -36,7 +36,7 @@ static rig_recipe shapes(mix_kind mix, mesh_form form, int order, int cells) {
 
 /* Region 1 stays plain. Region 2 has a pole of each kind, and tensors if all its cells are affine.
  */
-static void add_rich_media(rig *r, rig_recipe recipe) {
+static void add_rich_media(rig *r, rig_recipe recipe, int poles) {
   static const double eps[9] = {3, 0.5, -0.4, 0.5, 2, 0.3, -0.4, 0.3, 1.5},
                       mu[9] = {1, 0.2, 0, 0.2, 2, -0.3, 0, -0.3, 1.4},
                       sigma[9] = {0.01, 0, 0.004, 0, 0, 0, 0.004, 0, 0.02};
@@ -47,9 +47,9 @@ static void add_rich_media(rig *r, rig_recipe recipe) {
                                     .eps_r_tensor = is_affine ? eps : NULL,
                                     .mu_r_tensor = is_affine ? mu : NULL,
                                     .sigma_tensor = is_affine ? sigma : NULL,
-                                    .debye_count = 1,
-                                    .drude_count = 1,
-                                    .lorentz_count = 1,
+                                    .debye_count = poles,
+                                    .drude_count = poles,
+                                    .lorentz_count = poles,
                                     .debye = &(dgm_debye){2, 5e-10},
                                     .drude = &(dgm_drude){6e8, 1e8},
                                     .lorentz = &(dgm_lorentz){1, 5e8, 1e8}};
@@ -88,7 +88,7 @@ static double round_off(dgm_precision precision, int order) {
 }
 
 /* Both precisions of the path under test, against one CPU thread in double precision. */
-static void check_rig(rig r, int order, double conditioning, void (*set_fields)(rig *)) {
+static void check_rig(rig r, int order, void (*set_fields)(rig *)) {
   const outcome wanted =
       run(&r, (dgm_options){.backend = DGM_BACKEND_CPU, .threads = 1}, set_fields);
   dgm_options options = path;
@@ -102,7 +102,7 @@ static void check_rig(rig r, int order, double conditioning, void (*set_fields)(
     const double distance = rig_distance(got.fields, wanted.fields);
     print_message("  order %d, %s: %.1e\n", order, options.precision ? "single" : "double",
                   distance);
-    const double tolerance = conditioning * round_off(options.precision, order);
+    const double tolerance = round_off(options.precision, order);
     assert_below(distance, tolerance);
     check_monitors(got, wanted, tolerance);
     release(got);
@@ -112,7 +112,7 @@ static void check_rig(rig r, int order, double conditioning, void (*set_fields)(
 }
 
 static void check_parity(rig_recipe recipe, bool driven, void (*set_fields)(rig *)) {
-  check_rig(create_crowded(recipe, driven), recipe.order, 1, set_fields);
+  check_rig(create_crowded(recipe, driven), recipe.order, set_fields);
 }
 
 /* On the CPU, which is its own yardstick, each mesh takes only one low order. */
@@ -125,12 +125,22 @@ static void poles_and_tensors_on_every_shape_agree_with_one_cpu_thread(void **st
       const rig_recipe recipe = shapes(mixes[i / 2], i % 2 ? WARPED : AFFINE, order, 2);
       print_message("%s, %s\n", mix_names[recipe.mix], FORM_NAMES[i % 2 ? WARPED : AFFINE]);
       rig r = rig_create(recipe);
-      add_rich_media(&r, recipe);
+      add_rich_media(&r, recipe, 1);
       if (order <= 3) rig_add_sources(&r);
       rig_add_probes(&r);
-      /* The tensors of the affine meshes have a condition number of about 3. */
-      check_rig(r, order, i % 2 ? 1 : 3, rig_set_noise);
+      check_rig(r, order, rig_set_noise);
     }
+}
+
+static void tensors_without_poles_agree_with_one_cpu_thread(void **state) {
+  (void)state;
+  for (int order = 1; order <= 4; order++) {
+    const rig_recipe recipe = shapes(MIX_TETS, AFFINE, order, 2);
+    rig r = rig_create(recipe);
+    add_rich_media(&r, recipe, 0);
+    rig_add_probes(&r);
+    check_rig(r, order, rig_set_noise);
+  }
 }
 
 static void every_order_and_precision_agrees_with_one_cpu_thread(void **state) {
@@ -223,6 +233,7 @@ int main(int argc, char **argv) {
       cmocka_unit_test(hexahedra_of_every_form_agree_with_one_cpu_thread),
       cmocka_unit_test(mixed_meshes_of_every_form_agree_with_one_cpu_thread),
       cmocka_unit_test(poles_and_tensors_on_every_shape_agree_with_one_cpu_thread),
+      cmocka_unit_test(tensors_without_poles_agree_with_one_cpu_thread),
       cmocka_unit_test(fields_from_sources_alone_agree_with_one_cpu_thread),
       cmocka_unit_test(a_large_mesh_agrees_with_one_cpu_thread),
       cmocka_unit_test(a_run_repeats_to_the_last_bit),

@@ -1,5 +1,6 @@
 #include "core/element/factor.h"
 
+#include <cblas.h>
 #include <lapacke.h>
 #include <stdlib.h>
 #include <string.h>
@@ -96,6 +97,22 @@ static dgm_status invert(dgm_context *context, int n, const double *matrix, doub
   return DGM_OK;
 }
 
+/* The mass matrix's poor conditioning leaves P T short of the identity, where P leads from the
+ * points and T to them. One Newton step, P = (2 - P T) P, removes that. */
+static dgm_status refine_projection(dgm_context *context, dgm_factor *f) {
+  const int n = f->nodes, points = f->rule.count;
+  double *from = f->matrices[DGM_FROM_POINTS], *residual;
+  DGM_TRY(DGM_NEW(context, residual, (int64_t)n * (n + points)));
+  double *before = memcpy(residual + (int64_t)n * n, from, sizeof *from * n * points);
+  for (int i = 0; i < n; i++) residual[i * n + i] = 1;
+  cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, n, n, points, -1, from, points,
+              f->matrices[DGM_TO_POINTS], n, 1, residual, n);
+  cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, n, points, n, 1, residual, n, before,
+              points, 1, from, points);
+  free(residual);
+  return DGM_OK;
+}
+
 static dgm_status fill_matrices(dgm_context *context, dgm_factor *f) {
   const int64_t n = f->nodes, points = f->rule.count;
   double **m = f->matrices;
@@ -106,6 +123,7 @@ static dgm_status fill_matrices(dgm_context *context, dgm_factor *f) {
     dgm_factor_evaluate(f, f->rule.points[q], m[DGM_TO_POINTS] + q * n);
   DGM_TRY(dgm_projection(context, f->nodes, &f->rule, m[DGM_TO_POINTS], &f->rule, m[DGM_TO_POINTS],
                          m[DGM_MASS], m[DGM_FROM_POINTS]));
+  DGM_TRY(refine_projection(context, f));
   DGM_TRY(invert(context, f->nodes, m[DGM_MASS], m[DGM_INVERSE_MASS]));
   return invert(context, f->nodes, m[DGM_TO_NODES], m[DGM_FROM_NODES]);
 }

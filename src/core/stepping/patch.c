@@ -125,7 +125,7 @@ static dgm_status note_stiffest(selection *s, int32_t cells) {
 /* Each group has a budget of its own, so the rule of thumb need not compare unlike cells. */
 static dgm_status choose_from(selection *s, const dgm_part *part, const dgm_group *group) {
   dgm_context *context = s->d->problem->context;
-  const int64_t values = dgm_part_slot_values(part);
+  const int64_t values = 6L * part->reference->nodes;
   const int64_t wanted =
       dgm_max(PATCH_UNKNOWNS / values, dgm_min(WANTED_CELLS, MOST_UNKNOWNS / values));
   s->budget = s->elements.count + wanted;

@@ -7,8 +7,7 @@ enum { AMPERE = 80 };
 dgm_fused_kernel dgm_fused_kernel_for(const dgm_gpu_group *group, dgm_precision precision) {
   const dgm_reference *r = group->reference;
   if (r->shape == DGM_TET)
-    return (precision == DGM_SINGLE ? dgm_tet_single : dgm_tet_double)(r->order, group->is_curved,
-                                                                       group->is_rich);
+    return (precision == DGM_SINGLE ? dgm_tet_single : dgm_tet_double)(group);
   return (precision == DGM_SINGLE ? dgm_stack_single : dgm_stack_double)(
       r->shape, r->order, group->is_curved, group->is_rich);
 }

@@ -47,8 +47,8 @@ void dgm_fused_lay_out(dgm_fused *fused, const dgm_gpu_group *group, dgm_arena *
 dgm_status dgm_fused_prepare(dgm_fused *fused, const dgm_gpu_group *group,
                              const dgm_gpu_queue *queue);
 
-dgm_fused_kernel dgm_tet_double(int order, bool is_curved, bool is_rich);
-dgm_fused_kernel dgm_tet_single(int order, bool is_curved, bool is_rich);
+dgm_fused_kernel dgm_tet_double(const dgm_gpu_group *group);
+dgm_fused_kernel dgm_tet_single(const dgm_gpu_group *group);
 dgm_fused_kernel dgm_stack_double(dgm_shape shape, int order, bool is_curved, bool is_rich);
 dgm_fused_kernel dgm_stack_single(dgm_shape shape, int order, bool is_curved, bool is_rich);
 

@@ -32,7 +32,8 @@ int64_t dgm_stack_entries(const dgm_gpu_group *group, double *entries) {
   const dgm_factor *f = &group->reference->factors[0];
   const int n = f->nodes, points = f->rule.count, nodes = dgm_layer_nodes(shape, f->order);
   const int factors = shape == DGM_HEX ? 2 : 1, strides[2] = {1, n};
-  rounds r = {dgm_layer_lanes(shape, f->order, group->is_curved), 0, (double(*)[2])entries};
+  rounds r = {.lanes = dgm_layer_lanes(shape, f->order, group->is_curved)};
+  r.entries = (double(*)[2])entries;
   for (int k = 0; k < factors; k++)
     for (int64_t axis = 0; axis < f->dimension; axis++)
       add_matrix(&r, dgm_derivative_width(shape, f->order), f->derivatives + axis * n * n, n, n,

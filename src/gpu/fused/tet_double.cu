@@ -1,7 +1,7 @@
 // The tetrahedra's kernels in double precision, each in the shape that measures fastest on an H100.
 #include "gpu/fused/tet_kernel.cuh"
 
-dgm_fused_kernel dgm_tet_double(int order, bool is_curved, bool is_rich) {
+dgm_fused_kernel dgm_tet_double(const dgm_gpu_group *group) {
   constexpr std::array affine = {
       describe_tet<Shape<double, 1, false, 2, 1, 10, 2, UNROLLED>>,
       describe_tet<Shape<double, 2, false, 2, 1, 8, 2, UNROLLED>>,
@@ -22,5 +22,5 @@ dgm_fused_kernel dgm_tet_double(int order, bool is_curved, bool is_rich) {
       describe_tet<Shape<double, 7, true, 1, 7, 1, 2, ROLLED>>,
       describe_tet<Shape<double, 8, true, 1, 8, 1, 2, ROLLED>>,
   };
-  return (is_curved ? curved : affine)[order - 1](is_rich);
+  return (group->is_curved ? curved : affine)[group->reference->order - 1](*group);
 }

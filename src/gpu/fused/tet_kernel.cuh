@@ -26,7 +26,7 @@ struct Shape {
   using Real = R;
   static constexpr int ROWS = ROWS_, PARTS = PARTS_, BLOCKS = BLOCKS_, DEPTH = DEPTH_;
   static constexpr Loops LOOPS = LOOPS_;
-  static constexpr bool CURVED = CURVED_, RICH = false, LAW_IN_REGISTERS = false;
+  static constexpr bool CURVED = CURVED_, RICH = false, EXTRAS = false, LAW_IN_REGISTERS = false;
   static constexpr int NODES = dgm_tet_nodes(ORDER), FACE_NODES = dgm_triangle_nodes(ORDER);
   static constexpr int CURL_CHUNKS = (dgm_tet_nodes(ORDER - 1) + 3) / 4;
   static constexpr int OUTPUTS = CURVED ? dgm_simplex_points(3, ORDER) : NODES;
@@ -44,10 +44,17 @@ struct Shape {
 // Rich cells have kernels of their own, since the plain ones have no register to spare.
 template <class Plain>
 struct Rich : Plain {
-  static constexpr bool RICH = true, LAW_IN_REGISTERS = !Plain::CURVED && Plain::NODES <= 20;
+  static constexpr bool RICH = true, EXTRAS = true;
+  static constexpr bool LAW_IN_REGISTERS = !Plain::CURVED && Plain::NODES <= 20;
   static constexpr Loops LOOPS = LAW_IN_REGISTERS ? UNROLLED : ROLLED;
   static constexpr int DEPTH = LAW_IN_REGISTERS ? 3 : Plain::DEPTH > 2 ? 2 : 1;
   static constexpr int BLOCKS = LAW_IN_REGISTERS ? Plain::BLOCKS * 3 / 4 : Plain::BLOCKS;
+};
+
+// Without extra variables, the law fits in the registers that the fluxes have left.
+template <class Plain>
+struct Anisotropic : Plain {
+  static constexpr bool RICH = true, LAW_IN_REGISTERS = true;
 };
 
 // Where a thread sits. Its indices are read afresh each time, so that none has to stay in a
@@ -151,8 +158,8 @@ DGM_INLINE void update_affine(const dgm_gpu_tables &tables, const dgm_gpu_stage 
 #pragma unroll
     for (int i = 0; i < 2 * S::TILES; i++)
       update.to_change(metric, sums[0][i], sums[1][i], sums[2][i]);
-    Held<Real, 2 * S::TILES>{sums, own, seat.first_output(), 4, S::NODES}.apply_law(tables, stage,
-                                                                                    seat.slot());
+    Held<Real, 2 * S::TILES>{sums, own, seat.first_output(), 4, S::NODES}
+        .template apply_law<S::EXTRAS>(tables, stage, seat.slot());
   }
   __syncthreads();
 #pragma unroll
@@ -284,9 +291,11 @@ cudaError_t launch_tet(const dgm_fused *fused, const dgm_gpu_group *group,
 }
 
 template <class S>
-dgm_fused_kernel describe_tet(bool is_rich) {
+dgm_fused_kernel describe_tet(const dgm_gpu_group &group) {
+  if constexpr (!S::RICH && Rich<S>::LAW_IN_REGISTERS)
+    if (group.is_rich && !group.has_extras) return describe_tet<Anisotropic<S>>(group);
   if constexpr (!S::RICH)
-    if (is_rich) return describe_tet<Rich<S>>(true);
+    if (group.is_rich) return describe_tet<Rich<S>>(group);
   return {reinterpret_cast<const void *>(tet_stage<S>),
           launch_tet<S>,
           S::THREADS,
