@@ -46,6 +46,25 @@ class Spectra(DgrunTest):
         self.assertEqual(header, ["frequency", "up", "east"])
         self.assertGreater(min(min(row[1:]) for row in rows), 0)
 
+    def test_a_flux_in_a_reactive_field_comes_with_a_warning(self):
+        def warnings(band, lowest_z, walls, fluxes):
+            box = f"min: [-1, -1, {lowest_z}], max: [1, 1, 1], cells: [3, 3, 3], element: hex"
+            self.write(
+                "case.yaml",
+                f"mesh: {{box: {{{box}}}}}\nunit: m\norder: 2\nband: [{band}]\n"
+                f"boundaries: {{default: pml{walls}}}\n"
+                "sources: {feed: {dipole: {at: [0, 0, 0], direction: [0, 0, 1]}}}\n"
+                f"outputs: {{flux: {{{fluxes}}}}}\n",
+            )
+            return self.dgrun("case.yaml", "-o", "out", "--overwrite", "-q").stderr
+
+        said = warnings("1 MHz, 60 MHz", -1, "", "a: zmax, b: xmax")
+        self.assertIn('flux "a" may be far off from 1e+06 Hz', said)
+        self.assertIn('flux "b" may be far off from 1e+06 Hz', said)
+        self.assertNotIn("flux", warnings("60 MHz, 90 MHz", -1, "", "a: zmax, b: xmax"))
+        for wall in ("pec", "{conductor: 58 MS/m}"):
+            self.assertNotIn("flux", warnings("20 MHz, 60 MHz", -0.5, f", zmin: {wall}", "a: zmin"))
+
     def test_bad_requests_name_their_cause(self):
         for outputs, words in (
             ("far_field: {frequencies: []}", "the list is empty"),

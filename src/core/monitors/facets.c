@@ -241,11 +241,11 @@ void dgm_facet_evaluate(dgm_facet_reader *reader, int frequency) {
   }
 }
 
-double dgm_facet_power(const dgm_facet_reader *reader, bool is_scattered) {
-  double power = 0;
+double complex dgm_facet_power(const dgm_facet_reader *reader, bool is_scattered) {
+  double complex power = 0;
   for (const dgm_facet_point *p = reader->points; p < reader->points + reader->count; p++) {
     const double complex(*u)[2] = is_scattered ? p->scattered : p->total;
-    power += p->weight * creal(u[0][0] * conj(u[1][1]) - u[1][0] * conj(u[0][1]));
+    power += p->weight * (u[0][0] * conj(u[1][1]) - u[1][0] * conj(u[0][1]));
   }
   return power / (2 * DGM_Z0);
 }

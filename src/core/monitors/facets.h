@@ -63,7 +63,8 @@ dgm_status dgm_facet_load(dgm_facet_reader *reader, const dgm_facet *facet);
 /* Fills in the points' traces at one of the transform's frequencies. */
 void dgm_facet_evaluate(dgm_facet_reader *reader, int frequency);
 
-/* The mean power in watts along the surface's normal, of the traces last evaluated. */
-double dgm_facet_power(const dgm_facet_reader *reader, bool is_scattered);
+/* The power in watts along the surface's normal, of the traces last evaluated. Its real part is the
+ * mean, and its imaginary part the reactive power. */
+double complex dgm_facet_power(const dgm_facet_reader *reader, bool is_scattered);
 
 #endif

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/monitors/radiation.h"
+#include "core/monitors/reactive.h"
 #include "core/stepping/solver.h"
 
 /* In watts. */
@@ -25,7 +26,8 @@ typedef struct tally {
   int columns;
   double *table;
   dgm_facet_reader reader;
-  powers *through; /* [surface][frequency] */
+  powers *through;        /* [surface][frequency] */
+  dgm_reactive *reactive; /* Likewise. */
   int64_t bearing_count;
   dgm_bearing *bearings;
   double complex (*far_fields)[2]; /* [frequency][bearing] */
@@ -49,16 +51,22 @@ static void radiate(const tally *t, int f) {
 
 static dgm_status integrate(tally *t, int surface) {
   const dgm_facets *facets = &t->spectra->surfaces[surface];
+  const bool is_flux = surface >= DGM_FIRST_FLUX;
+  dgm_reactive *reactive = t->reactive + (int64_t)surface * t->request.frequencies.count;
   for (int64_t i = 0; i < facets->count; i++) {
     DGM_TRY(dgm_facet_load(&t->reader, &facets->items[i]));
+    double closeness = 0;
+    if (is_flux) DGM_TRY(dgm_reactive_closeness(&t->reader, &closeness));
     for (int f = 0; f < t->request.frequencies.count; f++) {
       const double frequency = dgm_sweep_value(&t->request.frequencies, f);
       dgm_facet_evaluate(&t->reader, dgm_spectra_find(t->spectra, frequency));
-      powers_at(t, surface, f)->total += dgm_facet_power(&t->reader, false);
-      powers_at(t, surface, f)->scattered += dgm_facet_power(&t->reader, true);
+      powers_at(t, surface, f)->total += creal(dgm_facet_power(&t->reader, false));
+      powers_at(t, surface, f)->scattered += creal(dgm_facet_power(&t->reader, true));
       if (surface == DGM_HORIZON) radiate(t, f);
+      if (is_flux) dgm_reactive_add(&t->reader, closeness, &reactive[f]);
     }
   }
+  if (is_flux) dgm_reactive_check(t->reader.solver, surface - DGM_FIRST_FLUX, reactive);
   return DGM_OK;
 }
 
@@ -126,6 +134,7 @@ static dgm_status fill_table(dgm_solver *solver, tally *t) {
   t->bearing_count = (int64_t)t->request.thetas.count * t->request.phis.count;
   DGM_TRY(dgm_facet_reader_open(solver, &t->reader));
   DGM_TRY(DGM_NEW(solver->context, t->through, t->spectra->surface_count * frequencies));
+  DGM_TRY(DGM_NEW(solver->context, t->reactive, t->spectra->surface_count * frequencies));
   DGM_TRY(DGM_NEW(solver->context, t->far_fields, frequencies * t->bearing_count));
   DGM_TRY(DGM_NEW(solver->context, t->bearings, t->bearing_count));
   for (int64_t b = 0; b < t->bearing_count; b++) {
@@ -183,6 +192,7 @@ dgm_status dgm_solver_get_output(dgm_solver *solver, dgm_output output, int64_t 
   const dgm_status status = fill_table(solver, &t);
   dgm_facet_reader_close(&t.reader);
   free(t.through);
+  free(t.reactive);
   free(t.bearings);
   free(t.far_fields);
   free(t.patterns);
