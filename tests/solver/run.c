@@ -188,6 +188,9 @@ static void growth_is_an_error_with_a_remedy(void **state) {
     assert_ok(r.context, dgm_problem_request_resonances(r.problem));
     assert_ok(r.context, dgm_problem_set_end_time(r.problem, 1e-5));
     rig_plan(&r, path);
+    dgm_options options = path;
+    options.time_step = i * r.plan.time_step; /* Only a step that was given can be shortened. */
+    rig_plan(&r, options);
     const dgm_system *system = &r.solver->discretisation.whole.system;
     for (int m = 0; m < system->medium_count; m++) system->media[m].loss[0] = -gains[i];
     assert_ok(r.context, dgm_solver_allocate(r.solver));
@@ -195,7 +198,9 @@ static void growth_is_an_error_with_a_remedy(void **state) {
     dgm_progress progress = {0};
     dgm_status status = dgm_run_create(r.solver, &run);
     while (status == DGM_OK && !progress.stop) status = dgm_run_advance(run, &progress);
-    assert_fails(r.context, status, DGM_ERR_NUMERICS, "shorten it");
+    assert_fails(r.context, status, DGM_ERR_NUMERICS,
+                 i ? "stable: shorten it" : "improve the mesh");
+    assert_int_equal(strstr(dgm_context_message(r.context), "shorten") != NULL, i);
     assert_int_equal(isfinite(progress.energy) != 0, i == 0);
     finish(&r, run);
   }

@@ -78,16 +78,16 @@ static dgm_status report(dgm_solver *solver, double from, const dgm_progress *no
       solver->context, DGM_ERR_NUMERICS,
       "the energy has grown from %g J to %g J by step %" PRId64
       " (%g s), which no source explains, %s element %" PRId64
-      " at (%g, %g, %g) m; the time step of %g s may not be stable: shorten it, %sor improve the "
-      "mesh there%s",
+      " at (%g, %g, %g) m; %sthe time step of %g s may not be stable: %s%simprove the mesh there",
       from, now->energy, now->steps, now->time, is_known ? "and most of all in" : "probably near",
       is_known ? dgm_mesh_number(d->user_problem->mesh, element) : plan->limiting_elements[0],
-      place[0], place[1], place[2], plan->time_step,
-      plan->precision == DGM_SINGLE ? "use double precision, " : "",
+      place[0], place[1], place[2],
       d->assignment.stretches
-          ? ". If that is near the PML, move the PML further out or give the face absorbing: a PML "
-            "feeds waves whose phase runs against their power, as on a plasma"
-          : "");
+          ? "a PML feeds waves whose phase runs against their power, as on a plasma, so move the "
+            "PML further out or make the face absorbing. If that place is far from the PML, "
+          : "",
+      plan->time_step, solver->has_given_step ? "shorten it, or " : "",
+      plan->precision == DGM_SINGLE ? "use double precision, or " : "");
 }
 
 dgm_status dgm_growth_check(dgm_growth *growth, dgm_solver *solver, double sources_end,

@@ -96,6 +96,7 @@ static dgm_status make_plan(dgm_solver *solver, const dgm_options *options) {
   const dgm_ladder *ladder = &solver->discretisation.assignment.ladder;
   if (ladder->rungs > 0)
     spectrum.radius = fmax(spectrum.radius, ladder->rates[ladder->rungs - 1] * solver->seconds);
+  solver->has_given_step = options->time_step > 0;
   DGM_TRY(dgm_choose_time_step(solver, spectrum.radius, options->time_step));
   return plan_history(solver);
 }

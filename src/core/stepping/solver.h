@@ -36,7 +36,8 @@ struct dgm_solver {
   void *release_user, *progress_user;
   int64_t progress_every;
   bool is_stepping;
-  dgm_engine *engine; /* NULL until allocated. */
+  bool has_given_step; /* The user chose the time step, and so can shorten it. */
+  dgm_engine *engine;  /* NULL until allocated. */
   int64_t steps;
   double *amplitudes;  /* The host's copy of the engine's table. */
   int64_t silent_from; /* The first step that no amplitude so far reaches. */
