@@ -65,6 +65,18 @@ class Spectra(DgrunTest):
         for wall in ("pec", "{conductor: 58 MS/m}"):
             self.assertNotIn("flux", warnings("20 MHz, 60 MHz", -0.5, f", zmin: {wall}", "a: zmin"))
 
+    def test_a_material_that_no_mesh_resolves_gets_its_own_remedy(self):
+        for material, words in (
+            ("lorentz: [{delta: 1, resonance: 2 GHz, damping: 0}]", "give it damping"),
+            ("sigma: 5.8e7", "{conductor: SIGMA} or pec"),
+            ("eps_r: 4", "check the unit, refine the mesh"),
+        ):
+            with self.subTest(material):
+                outputs = "  flux: {up: zmax}\n"
+                self.write("case.yaml", f"{ANTENNA}{outputs}materials: {{box: {{{material}}}}}\n")
+                done = self.dgrun("check", "case.yaml")
+                self.assertIn(words, done.stdout + done.stderr)
+
     def test_bad_requests_name_their_cause(self):
         for outputs, words in (
             ("far_field: {frequencies: []}", "the list is empty"),

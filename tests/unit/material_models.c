@@ -155,6 +155,8 @@ static void an_index_table_reads_the_same_in_every_form(void **state) {
       {"500,1.5,0.25\n1000,2,3\n", "nk.csv:1: the columns or the first one's unit are not named"},
       {"wavelength,n,k\n500,1.5,0.25\n", "not named"},
       {"wavelength (nm),eps1,eps2\n500,1.5,0.25\n", "not named"},
+      {"wl,n\n0.5,1.5\n1,2\n", "the column k is missing"},
+      {"wl,k\n0.5,1.5\n1,2\n", "the column n is missing"},
       {"energy (eV),n,k\n2,1.5,0.25\n", "no unit of frequency or wavelength"},
       {"wl,n\n0.5,1.5\n1,2\nwl,k\n0.5,0.25\n0.9,3\n", "different wavelengths"},
       {"wl,n\n0.5,1.5\n1,2\nwl,k\n0.5,0.25\n1,x\n", "nk.csv:6: the k is"},

@@ -125,6 +125,10 @@ static dgm_status fail_unnamed_spectrum(parser *p) {
 static dgm_status find_other_columns(parser *p) {
   int spare = 0, unnamed = 0;
   for (int c = 0; c < p->columns; c++) unnamed += p->cell_of[c] < 0;
+  if (p->wanted->is_spectrum && p->row.count == 2 && (p->cell_of[1] < 0) != (p->cell_of[2] < 0))
+    return dgm_fail(p->context, DGM_ERR_INPUT, "the column %s",
+                    p->cell_of[2] < 0 ? "k is missing; add it, with zeros if there is no loss"
+                                      : "n is missing; add it");
   if (p->wanted->is_spectrum && unnamed > (p->cell_of[0] < 0)) return fail_unnamed_spectrum(p);
   for (int i = 0; i < p->row.count; i++) {
     bool taken = !is_number(p->row.cells[i]);

@@ -11,11 +11,15 @@
 #include "core/physics/groups.h"
 #include "core/physics/heidler.h"
 #include "core/physics/material.h"
+#include "core/physics/size.h"
 #include "core/physics/waveform.h"
 #include "core/stepping/solver.h"
 #include "dgmaxwell/results.h"
 
 enum { MOST_LISTED = 50, MOST_WARNINGS = 5 };
+
+/* A conduction current over the displacement current, from which a wall serves better. */
+static const double METALLIC = 1e3;
 
 typedef struct report {
   const dgm_solver *solver;
@@ -242,6 +246,26 @@ static void describe_sources(const report *r) {
         waveform_phrase(&excitation->signals[0]).text);
 }
 
+/* No mesh resolves a pole without loss, and hardly one the skin of a metal. */
+static const char *material_remedy(const report *r, const dgm_resolution *worst) {
+  const double omega = 2 * DGM_PI * worst->frequency;
+  for (int32_t e = 0; e < r->problem->mesh->element_count; e++) {
+    if (dgm_element_size(r->problem->mesh, e) != worst->element_size) continue;
+    const dgm_material material = dgm_problem_material(r->problem, e);
+    const dgm_details *details = dgm_problem_details(r->problem, e);
+    for (int p = 0; p < details->pole_count; p++) {
+      const dgm_material_pole *pole = &details->poles[p];
+      if (!pole->relaxes && pole->damping == 0 && fabs(pole->resonance / omega - 1) < 1e-9)
+        return "a Lorentz pole without loss resonates there, so give it damping or keep the band "
+               "clear of it";
+    }
+    if (material.sigma > METALLIC * omega * DGM_EPS0 * material.eps_r)
+      return "the skin of a good conductor is that thin, so leave a metal out of the mesh and make "
+             "its surface {conductor: SIGMA} or pec, or else refine the mesh";
+  }
+  return "check the unit, refine the mesh or raise the order";
+}
+
 static dgm_status describe_resolution(const report *r) {
   dgm_resolution worst;
   DGM_TRY(dgm_problem_get_resolution(r->problem, &worst));
@@ -254,10 +278,9 @@ static dgm_status describe_resolution(const report *r) {
       worst.points_per_wavelength, top.text, worst.element_size);
   const double needed = 2 + 10.0 / r->problem->order; /* A low order needs more. */
   if (worst.points_per_wavelength < needed)
-    say(r, NULL,
-        "%.3g points per wavelength at %s are too few: order %d needs %.2g or more; check the "
-        "unit, refine the mesh or raise the order",
-        worst.points_per_wavelength, top.text, r->problem->order, needed);
+    say(r, NULL, "%.3g points per wavelength at %s are too few: order %d needs %.2g or more; %s",
+        worst.points_per_wavelength, top.text, r->problem->order, needed,
+        material_remedy(r, &worst));
   return DGM_OK;
 }
 
