@@ -77,6 +77,14 @@ class Spectra(DgrunTest):
                 done = self.dgrun("check", "case.yaml")
                 self.assertIn(words, done.stdout + done.stderr)
 
+    def test_a_heidler_run_stops_once_its_tail_has_settled(self):
+        heidler = "1]}, waveform: {heidler: [{rise: 0.2 ns, decay: 2 ns, n: 2}]}}}"
+        self.write("case.yaml", ANTENNA.replace("1]}}}", heidler) + "  probes: {p: [25, 5, 5]}\n")
+        self.dgrun("case.yaml", "-o", "out")
+        self.assertEqual(self.summary("out")["stop_reason"], "settled")
+        _, rows = self.table("out/probes.csv")
+        self.assertTrue(11 < rows[-1][0] / 2e-9 < 18, rows[-1][0])
+
     def test_bad_requests_name_their_cause(self):
         for outputs, words in (
             ("far_field: {frequencies: []}", "the list is empty"),

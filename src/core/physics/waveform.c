@@ -204,6 +204,15 @@ double dgm_waveform_end(const dgm_waveform *waveform) {
   return INFINITY;
 }
 
+double dgm_waveform_faded(const dgm_waveform *waveform, double part) {
+  double time = dgm_waveform_end(waveform);
+  if (waveform->kind != DGM_WAVEFORM_HEIDLER) return time;
+  const double faint = part * dgm_waveform_peak(waveform);
+  const double step = dgm_heidler_longest_decay(waveform) / 8;
+  while (time > 1.5 * step && fabs(dgm_heidler_value(waveform, time - step)) < faint) time -= step;
+  return time;
+}
+
 double dgm_waveform_cutoff(const dgm_waveform *waveform) {
   const dgm_waveform *w = waveform;
   if (w->kind == DGM_WAVEFORM_PULSE) return w->frequency + pulse_depth / (2 * DGM_PI * w->delay);

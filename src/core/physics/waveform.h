@@ -20,6 +20,9 @@ double dgm_waveform_peak(const dgm_waveform *waveform);
 /* The time after which it is negligible; infinite if it goes on. */
 double dgm_waveform_end(const dgm_waveform *waveform);
 
+/* The same, but a tail that only decays counts until it is that part of the peak. */
+double dgm_waveform_faded(const dgm_waveform *waveform, double part);
+
 /* The frequency above which its spectrum is negligible; infinite if it has a kink or a jump. */
 double dgm_waveform_cutoff(const dgm_waveform *waveform);
 

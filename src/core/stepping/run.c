@@ -16,6 +16,9 @@ enum { FEWEST_STRETCHES = 25, ENOUGH_STRETCHES = 200 };
 /* Most of a year at a GPU's best. */
 static const double MOST_STEPS = 1e12;
 
+/* The part of its peak below which a source no longer keeps the fields from settling. */
+static const double FADED = 1e-5;
+
 struct dgm_run {
   dgm_solver *solver;
   const dgm_problem *problem;
@@ -90,12 +93,23 @@ static void update_forecast(dgm_run *run) {
     now->expected_steps = run->end_step ? run->end_step : dgm_max(guess, now->steps + 1);
 }
 
+/* When the sources are below that part of their peaks, everywhere in the mesh. */
+static double sources_faded(const dgm_excitation *excitation, double part) {
+  double time = 0;
+  for (int s = 0; s < excitation->signal_count; s++)
+    time = fmax(time, excitation->lags[s] + dgm_waveform_faded(&excitation->signals[s], part));
+  return time + excitation->incidence.crossing;
+}
+
 /* For a solver that stands where it does now. */
 static dgm_status plan_monitors(dgm_run *run, bool has_own_fields) {
   dgm_solver *solver = run->solver;
   if (!run->problem->wants_resonances && !waits_to_settle(run)) return DGM_OK;
   int64_t start;
-  DGM_TRY(step_at(run, run->sources_end, "the end of the sources", &start));
+  const double quiet = run->problem->wants_resonances
+                           ? run->sources_end
+                           : sources_faded(&solver->discretisation.excitation, FADED);
+  DGM_TRY(step_at(run, quiet, "the end of the sources", &start));
   start = dgm_max(start, solver->steps + 1);
   if (run->problem->wants_resonances)
     return dgm_resonances_plan(solver, &run->domain, start, has_own_fields, &run->search);
@@ -116,10 +130,7 @@ static dgm_status check_end_time(const dgm_run *run) {
 
 static dgm_status plan(dgm_run *run) {
   const dgm_discretisation *d = &run->solver->discretisation;
-  for (int s = 0; s < d->excitation.signal_count; s++)
-    run->sources_end =
-        fmax(run->sources_end, d->excitation.lags[s] + dgm_waveform_end(&d->excitation.signals[s]));
-  run->sources_end += d->excitation.incidence.crossing;
+  run->sources_end = sources_faded(&d->excitation, 0);
   DGM_TRY(step_at(run, run->problem->end_time, "the end time", &run->end_step));
   if (run->problem->wants_resonances || run->end_step == 0 || has_spectra(run))
     DGM_TRY(dgm_survey_domain(run->problem, &d->assignment, &run->domain));
