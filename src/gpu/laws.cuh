@@ -40,8 +40,8 @@ DGM_INLINE void load_tensor(const dgm_gpu_tables &tables, dgm_tensor_entry which
 }
 
 // The nodes of one cell that a thread holds: those of first, first + step, ... that are below
-// `nodes`. AHEAD of their extra variables are on their way at any time.
-template <class Real, int COUNT, int AHEAD = COUNT>
+// `nodes`.
+template <class Real, int COUNT>
 struct Held {
   using P = Pair<Real>;
   P (&changes)[3][COUNT];
@@ -64,11 +64,9 @@ struct Held {
 #pragma unroll
     for (int c = 0; c < 3; c++) {
       P k[DGM_EXTRA_PAIRS], a[COUNT] = {};
-      const auto load = [&](int i) {
-        if (i < COUNT && has(i)) a[i] = {in[at(c, i)], is_pair ? in[at(3 + c, i)] : 0};
-      };
 #pragma unroll
-      for (int i = 0; i < AHEAD; i++) load(i);
+      for (int i = 0; i < COUNT; i++)
+        if (has(i)) a[i] = {in[at(c, i)], is_pair ? in[at(3 + c, i)] : 0};
 #pragma unroll
       for (int i = 0; i < DGM_WEIGHT; i++)
         if (i >= DGM_TURN || i % 3 == c) k[i] = read_only(entries + i);
@@ -78,7 +76,6 @@ struct Held {
         const P result =
             Real(stage.keep) * a[i] +
             dgm_extra_change(k, Real(stage.scale), c, a[i], fields[at(c, i)], &changes[c][i]);
-        load(i + AHEAD);
         store(out + at(c, i), result.e);
         if (is_pair) store(out + at(3 + c, i), result.h);
       }

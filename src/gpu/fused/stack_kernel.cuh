@@ -25,9 +25,6 @@ struct Stack {
   static constexpr int SLOT_PAIRS = dgm_gpu_padded_pairs(3 * NODES, sizeof(Real));
   // Room for the fluxes [axis][node], and later for the values on their way to and from the points.
   static constexpr int SPARE_PAIRS = std::max(2 * FLUX_NODES, CURVED * 3 * LAYERS * LANES) | 1;
-  // The default order's PML gains a third block by loading fewer extra variables at once.
-  static constexpr bool IS_LEAN = PRISM && ORDER == 3 && !CURVED && sizeof(Real) == 8;
-  static constexpr int EXTRAS_AHEAD = IS_LEAN ? 2 : LAYERS;
   static constexpr int THREADS = (SLOTS * LANES + 31) / 32 * 32;
   using Slots = Tile<Real, SLOTS * SLOT_PAIRS, THREADS>;
   static constexpr int SHARED_BYTES =
@@ -246,8 +243,7 @@ __global__ void __launch_bounds__(S::THREADS, S::BLOCKS)
 
   if (is_active && lane < S::BASE) {
     if constexpr (S::RICH)
-      Held<Real, S::LAYERS, S::EXTRAS_AHEAD>{sums, own, node, S::BASE, S::NODES}.apply_law(
-          tables, stage, slot);
+      Held<Real, S::LAYERS>{sums, own, node, S::BASE, S::NODES}.apply_law(tables, stage, slot);
 #pragma unroll
     for (int i = 0; i < 3 * S::LAYERS; i++)
       own[i * S::BASE + node] =
@@ -294,7 +290,7 @@ dgm_fused_kernel describe_fitting_stack() {
     return describe_fitting_stack<Real, SHAPE, ORDER, CURVED, RICH, SLOTS / 2>();
   } else {
     constexpr int PAIRS = Trial::LAYERS + 2 + 2 * CURVED + (ORDER > 4 ? 4 : 0) +
-                          (Trial::PRISM && ORDER == 1) + 2 * (RICH && !CURVED && !Trial::IS_LEAN);
+                          (Trial::PRISM && ORDER == 1) + 2 * (RICH && !CURVED);
     constexpr int WANTED =
         IS_LIGHT ? 56 + 8 * Trial::PRISM : std::min<int>(255, 2 * PAIRS * sizeof(Real) + 40);
     constexpr int BLOCKS =
