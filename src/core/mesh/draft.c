@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/mesh/cell.h"
 #include "core/mesh/diagnosis.h"
@@ -103,12 +104,26 @@ static double total_volume(const double *volumes, int32_t count) {
   return sum;
 }
 
+/* Of the nodes that elements use. */
+static void find_extent(dgm_mesh *mesh) {
+  double min[3], max[3];
+  for (int c = 0; c < 3; c++) min[c] = max[c] = mesh->xyz[mesh->blocks[0].nodes[0]][c];
+  for (int b = 0; b < mesh->block_count; b++) {
+    const dgm_mesh_block *block = &mesh->blocks[b];
+    for (int64_t i = 0; i < (int64_t)block->count * block->nodes_per_element; i++)
+      dgm_include_point(min, max, mesh->xyz[block->nodes[i]]);
+  }
+  memcpy(mesh->min, min, sizeof min);
+  memcpy(mesh->max, max, sizeof max);
+}
+
 static dgm_status finish(dgm_draft *draft) {
   dgm_mesh *mesh = draft->mesh;
   if (mesh->element_count == 0)
     return dgm_fail(draft->context, DGM_ERR_INPUT, "the mesh has no elements; mesh its volumes");
   double *volumes = NULL;
   DGM_TRY(DGM_NEW(draft->context, volumes, mesh->element_count));
+  find_extent(mesh);
   dgm_face_index index = {0};
   dgm_status status = dgm_mesh_measure(mesh, volumes);
   if (status == DGM_OK) status = dgm_mesh_connect(mesh, &index);

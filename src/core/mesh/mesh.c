@@ -55,11 +55,9 @@ dgm_status dgm_mesh_set_case(dgm_mesh *mesh, const char *text) {
 const char *dgm_mesh_get_case(const dgm_mesh *mesh) { return mesh ? mesh->case_text : NULL; }
 
 void dgm_mesh_extent(const dgm_mesh *mesh, double min[3], double max[3]) {
-  for (int c = 0; c < 3; c++) min[c] = max[c] = mesh->xyz[mesh->blocks[0].nodes[0]][c];
-  for (int b = 0; b < mesh->block_count; b++) {
-    const dgm_mesh_block *block = &mesh->blocks[b];
-    for (int64_t i = 0; i < (int64_t)block->count * block->nodes_per_element; i++)
-      dgm_include_point(min, max, mesh->xyz[block->nodes[i]]);
+  for (int c = 0; c < 3; c++) {
+    min[c] = mesh->min[c];
+    max[c] = mesh->max[c];
   }
 }
 

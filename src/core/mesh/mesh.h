@@ -55,7 +55,8 @@ struct dgm_mesh {
   char *case_text;
   /* By geometry order, [a node of a pyramid's halves][a node of its own]; NULL if it has none. */
   double *pyramid_weights[DGM_MAX_GEOMETRY_ORDER + 1];
-  double volume;                 /* In the mesh's coordinates. */
+  double volume; /* In the mesh's coordinates. */
+  double min[3], max[3];
   struct dgm_element_tree *tree; /* Built by the first dgm_mesh_locate(). */
 };
 
