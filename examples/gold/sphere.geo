@@ -11,4 +11,3 @@ Physical Surface("outer") = CombinedBoundary{Volume{1, 3};};
 MeshSize{PointsOf{Volume{3};}} = 1.4 * radius;
 MeshSize{PointsOf{Volume{1};}} = 0.5 * radius;
 Mesh.ElementOrder = 3;
-Mesh.OptimizeNetgen = 1;
