@@ -5,9 +5,9 @@
 
 #include "gpu/device.h"
 
-// Every kernel calls this before it touches anything that another kernel writes or reads, a host's
-// included. It lets the next kernel start only after the wait, so whoever waits for one of ours has
-// waited for all before it.
+// Every kernel calls this, or await_all_but_last_if(), before it touches anything that another
+// kernel writes or reads, a host's included. It lets the next kernel start only after the wait, so
+// whoever waits for one of ours has waited for all before it.
 static __device__ inline void await_earlier_kernels() {
 #if __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.wait; griddepcontrol.launch_dependents;" ::: "memory");

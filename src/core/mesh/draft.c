@@ -104,7 +104,6 @@ static double total_volume(const double *volumes, int32_t count) {
   return sum;
 }
 
-/* Of the nodes that elements use. */
 static void find_extent(dgm_mesh *mesh) {
   double min[3], max[3];
   for (int c = 0; c < 3; c++) min[c] = max[c] = mesh->xyz[mesh->blocks[0].nodes[0]][c];

@@ -2,6 +2,7 @@
 #include "core/mesh/mesh.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/base/numbers.h"
 #include "core/mesh/geometry.h"
@@ -54,13 +55,6 @@ dgm_status dgm_mesh_set_case(dgm_mesh *mesh, const char *text) {
 
 const char *dgm_mesh_get_case(const dgm_mesh *mesh) { return mesh ? mesh->case_text : NULL; }
 
-void dgm_mesh_extent(const dgm_mesh *mesh, double min[3], double max[3]) {
-  for (int c = 0; c < 3; c++) {
-    min[c] = mesh->min[c];
-    max[c] = mesh->max[c];
-  }
-}
-
 dgm_status dgm_mesh_get_info(const dgm_mesh *mesh, dgm_mesh_info *info) {
   if (!mesh) return DGM_ERR_STATE;
   if (!info) return dgm_fail(mesh->context, DGM_ERR_INPUT, "dgm_mesh_get_info: info is null");
@@ -76,7 +70,8 @@ dgm_status dgm_mesh_get_info(const dgm_mesh *mesh, dgm_mesh_info *info) {
     for (int64_t i = 0; i < (int64_t)block->count * block->faces_per_element; i++)
       info->exterior_faces += block->links[i].element == DGM_NO_ELEMENT;
   }
-  dgm_mesh_extent(mesh, info->min, info->max);
+  memcpy(info->min, mesh->min, sizeof info->min);
+  memcpy(info->max, mesh->max, sizeof info->max);
   return DGM_OK;
 }
 
@@ -107,8 +102,7 @@ dgm_status dgm_mesh_locate(dgm_mesh *mesh, const double point[3], int32_t *eleme
   const double scaled[3] = {point[0] / unit, point[1] / unit, point[2] / unit};
   *element = dgm_element_tree_find(mesh->tree, scaled, DGM_NO_ELEMENT);
   if (*element != DGM_NO_ELEMENT) return DGM_OK;
-  double min[3], max[3];
-  dgm_mesh_extent(mesh, min, max);
+  const double *min = mesh->min, *max = mesh->max;
   bool is_spanned = true;
   for (int c = 0; c < 3; c++) is_spanned &= min[c] <= scaled[c] && scaled[c] <= max[c];
   return dgm_fail(mesh->context, DGM_ERR_INPUT,

@@ -55,8 +55,8 @@ struct dgm_mesh {
   char *case_text;
   /* By geometry order, [a node of a pyramid's halves][a node of its own]; NULL if it has none. */
   double *pyramid_weights[DGM_MAX_GEOMETRY_ORDER + 1];
-  double volume; /* In the mesh's coordinates. */
-  double min[3], max[3];
+  double volume;                 /* In the mesh's coordinates. */
+  double min[3], max[3];         /* Likewise, of the nodes that elements use. */
   struct dgm_element_tree *tree; /* Built by the first dgm_mesh_locate(). */
 };
 
@@ -105,9 +105,6 @@ static inline int dgm_mesh_face_vertices(const dgm_mesh *mesh, int32_t element, 
 static inline int dgm_face_link_vertex(dgm_face_link link, int size, int v) {
   return (link.orientation / 2 + (link.orientation % 2 ? size - v : v)) % size;
 }
-
-/* The bounds of the nodes that elements use, in the mesh's coordinates. */
-void dgm_mesh_extent(const dgm_mesh *mesh, double min[3], double max[3]);
 
 /* Whether the element is the image of its reference shape under a linear map. */
 bool dgm_mesh_is_affine(const dgm_mesh *mesh, int32_t element);

@@ -107,8 +107,10 @@ static dgm_status grow(dgm_element_tree *tree, int32_t first, int32_t count) {
 static dgm_status build(dgm_element_tree *tree, bool (*is_wanted)(const dgm_mesh *, int32_t)) {
   const dgm_mesh *mesh = tree->mesh;
   double span[3];
-  dgm_mesh_extent(mesh, tree->origin, span);
-  for (int c = 0; c < 3; c++) span[c] -= tree->origin[c];
+  for (int c = 0; c < 3; c++) {
+    tree->origin[c] = mesh->min[c];
+    span[c] = mesh->max[c] - mesh->min[c];
+  }
   tree->scale = 1 / dgm_norm(span);
 
   DGM_TRY(DGM_NEW(mesh->context, tree->entries, mesh->element_count));

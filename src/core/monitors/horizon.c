@@ -131,8 +131,8 @@ static dgm_status measure_open_face(search *s, dgm_face_link face) {
 }
 
 static double bounding_radius(const search *s) {
-  double min[3], max[3], middle[3];
-  dgm_mesh_extent(s->mesh, min, max);
+  const double *min = s->mesh->min, *max = s->mesh->max;
+  double middle[3];
   for (int x = 0; x < 3; x++) middle[x] = (min[x] + max[x]) / 2 - s->horizon->origin[x];
   return dgm_distance(min, max) / 2 + fabs(dgm_dot(middle, s->horizon->up));
 }

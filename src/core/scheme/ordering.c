@@ -33,8 +33,8 @@ typedef struct cube {
 } cube;
 
 static cube cube_around(const dgm_mesh *mesh) {
-  double min[3], max[3], extent = 0;
-  dgm_mesh_extent(mesh, min, max);
+  const double *min = mesh->min, *max = mesh->max;
+  double extent = 0;
   cube c;
   for (int x = 0; x < 3; x++) {
     extent = fmax(extent, max[x] - min[x]);
